@@ -31,5 +31,5 @@ $(ENV)/.packages: environment.yml
 	@touch $@
 
 $(READY): $(ENV)/.packages pyproject.toml
-	$(BIN)/python -m pip install --editable ".[dev,cluster]"
+	$(BIN)/python -m pip install --editable ".[dev,cluster,tensorflow]"
 	@touch $@

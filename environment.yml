@@ -9,4 +9,4 @@ dependencies:
   - uharfbuzz # Cuts that font's regular weight.
   - pip
   - pip:
-      - -e .[dev,cluster]
+      - -e .[dev,cluster,tensorflow]

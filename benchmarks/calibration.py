@@ -10,17 +10,17 @@ import pandas as pd
 from sklearn.linear_model import Ridge
 
 from bioage.chapters.exposure.gaps import gap_table
-from bioage.chapters.frames import analysis_frame, covariates, design_of, first_visits
 from bioage.clocks.clock import log2_ratio
 from bioage.clocks.clock_set import Clocks, Scores
 from bioage.clocks.crossfit import cross_fit
 from bioage.clocks.runner import Runner
 from bioage.cohort.eligibility import eligible
+from bioage.cohort.frames import analysis_frame, covariates, design_of, first_visits
 from bioage.cohort.model import Cohort
 from bioage.cohort.simulate import simulate
+from bioage.running.workers import Workers
 from bioage.stats.ranks import mann_whitney
-from bioage.study import Study
-from bioage.workers import Workers
+from bioage.study.settings import Study
 
 PEOPLE = 2000
 # In every scenario the exposed are younger than the reference group.

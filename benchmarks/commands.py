@@ -12,7 +12,7 @@ import pandas as pd
 from harness import BIOAGE, step_seconds, timed
 
 from bioage.cohort.demo import write_demo
-from bioage.report.quarto import environment, require_quarto
+from bioage.documents.quarto import environment, require_quarto
 
 CHECKOUT = Path(__file__).parents[1]
 

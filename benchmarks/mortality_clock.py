@@ -20,9 +20,9 @@ from bioage.chapters.mortality.hazards import follow_up_design, followed
 from bioage.clocks import phenoage
 from bioage.clocks.mortality import SHAPES, mortality_clock, risk_scores
 from bioage.cohort.model import Cohort
-from bioage.cohort.opening import open_study
+from bioage.documents.formats import estimate
 from bioage.pipeline import clocks_of, load_cohort
-from bioage.report.formats import estimate
+from bioage.reading.opening import open_study
 from bioage.stats.concordance import concordance
 
 TARGET = 2

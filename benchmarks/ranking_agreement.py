@@ -12,12 +12,12 @@ import time
 import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 
-from bioage.cache import Cache
 from bioage.clocks.clock_set import Clocks
 from bioage.clocks.ranking import FORESTS, TREES, BinnedForest, rank_markers
 from bioage.clocks.runner import Runner
 from bioage.pipeline import load_cohort
-from bioage.workers import Workers
+from bioage.running.cache import Cache
+from bioage.running.workers import Workers
 
 LEAST_AGREEMENT = 0.9
 

@@ -17,7 +17,7 @@ from bioage.chapters.exposure.comparison import Comparison
 from bioage.chapters.exposure.gaps import gap_table
 from bioage.cohort.model import Cohort
 from bioage.pipeline import clocks_of, load_cohort
-from bioage.study import Study
+from bioage.study.settings import Study
 
 YEARS, SHARE = 5, 0.3
 # The table ends at 79, so nobody relabelled is older than 74.

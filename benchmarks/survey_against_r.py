@@ -17,10 +17,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.design import IN_A_YEAR
-from bioage.cohort.opening import open_study
-from bioage.cohort.reading import read_cohort
-from bioage.study import Study
+from bioage.cohort.assembly import read_cohort
+from bioage.cohort.variables import IN_A_YEAR
+from bioage.reading.opening import open_study
+from bioage.study.settings import Study
 
 TOLERANCE = 1e-4  # In standard errors.
 AGES = ["biological_age", "acceleration", "reference_acceleration"]

@@ -6,7 +6,7 @@ from typing import Any
 # Imported on first use, so that the command starts at once.
 _HOMES = {
     "BioageError": "errors",
-    "Study": "study",
+    "Study": "study.settings",
     "load_cohort": "pipeline",
     "load_cohorts": "pipeline",
     "run_study": "pipeline",

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from bioage.cache import Cache
 from bioage.clocks.clock import Clock, score_phenoage
-from bioage.cohort.reading import read_cohort
+from bioage.cohort.assembly import read_cohort
 from bioage.pipeline import Source, clocks_of
 from bioage.results import Results
-from bioage.study import Effort, Study
-from bioage.study_file import load_study
-from bioage.workers import Workers
+from bioage.running.cache import Cache
+from bioage.running.workers import Workers
+from bioage.study.clocks import Effort
+from bioage.study.file import load_study
+from bioage.study.settings import Study
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,7 +60,7 @@ def predict(clock: Clock | Path | str, table: pd.DataFrame | Study | Path | str)
 
 def figure(results: Results, name: str) -> "Figure":
     """One of the report's figures, by its name in figures/, to show or restyle."""
-    from bioage.report.figures.registry import draw
+    from bioage.documents.figures.registry import draw
 
     return draw(results, name)
 
@@ -71,7 +72,7 @@ def write_report(
     templates: Path | str | None = None,
 ) -> list[Path]:
     """Writes the folder that `bioage report` does, and returns the documents in it."""
-    from bioage.report.publish import publish
+    from bioage.documents.publish import publish
 
     return publish(
         results, Path(out), formats, Workers(), None, Path(templates) if templates else None

@@ -10,20 +10,22 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from bioage.cache import Cache, library_versions
+from bioage.chapters import CHAPTERS
 from bioage.chapters.needs import chapter_needs, require_enough
 from bioage.clocks.clock import log2_ratio
 from bioage.clocks.runner import Runner
+from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
-from bioage.cohort.opening import open_study
-from bioage.cohort.reading import read_cohort
 from bioage.errors import BioageError
+from bioage.reading.opening import open_study
 from bioage.results import ChapterResult, Results
-from bioage.small_groups import SmallGroups
-from bioage.study import CHAPTERS, Chapter, Effort, Study
-from bioage.workers import Workers
+from bioage.running.cache import Cache, library_versions
+from bioage.running.workers import Workers
+from bioage.study.clocks import Effort
+from bioage.study.settings import Study
+from bioage.tables.small_groups import SmallGroups
 
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import Clocks
@@ -122,15 +124,15 @@ def run_study(
     return Results(cohort.study, results, ages, run)
 
 
-def chosen_chapters(names: Sequence[str] | None) -> list[Chapter]:
+def chosen_chapters(names: Sequence[str] | None) -> list[str]:
     """In the report's order."""
     if unknown := [name for name in names or () if name not in CHAPTERS]:
         raise BioageError(f'"{unknown[0]}" is not a chapter. Choose from {", ".join(CHAPTERS)}.')
     return [name for name in CHAPTERS if not names or name in names]
 
 
-def _run_chapter(name: Chapter, clocks: "Clocks") -> ChapterResult:
-    chapter = import_module(f"bioage.chapters.{name}")
+def _run_chapter(name: str, clocks: "Clocks") -> ChapterResult:
+    chapter = import_module(f"bioage.chapters.{name}.analysis")
     with threadpool_limits(1):  # As in the workers, so that `jobs` is all that is used.
         return cast(ChapterResult, chapter.run(clocks))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from bioage.study import Chapter, Study
+from bioage.study.settings import Study
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Results:
     """
 
     study: Study
-    chapters: dict[Chapter, ChapterResult]
+    chapters: dict[str, ChapterResult]
     ages: pd.DataFrame
     run: dict[str, Any]
 

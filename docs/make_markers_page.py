@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
-from bioage.cohort.catalogue import KnownOutcome, Marker, Unit, catalogue
+from bioage.reading.catalogue import KnownOutcome, Marker, Unit, catalogue
 
 INTRODUCTION = """\
 # Markers
 
-<!-- Generated from bioage/cohort/catalogue.yml by `python docs/make_markers_page.py`. -->
+<!-- Generated from bioage/reading/catalogue.yml by `python docs/make_markers_page.py`. -->
 
 bioage recognises {count} measurements. Use the **name** in a study file. A column is recognised by
 a marker's name or by any of its headers, ignoring case, spaces and punctuation other than % and #.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bioage.workers import Workers
+from bioage.running.workers import Workers
 
 
 @pytest.fixture(scope="module")

@@ -16,9 +16,9 @@ import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
+from bioage.chapters import CHAPTERS
 from bioage.cohort.demo import write_demo
 from bioage.cohort.simulate import simulate
-from bioage.study import CHAPTERS
 
 ID_PREFIX = "PERSON"
 AWKWARD = "=1+1 *a* <b>x</b> $y$ @z {{< env HOME >}} 吸烟"

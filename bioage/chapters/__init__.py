@@ -1,1 +1,3 @@
-"""A module for each chapter: cohort and clocks in, named tables out."""
+"""A folder for each chapter."""
+
+CHAPTERS = ("cohort", "imputation", "clocks", "exposure", "health", "mortality", "external")

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.frames import design_of
+from bioage.cohort.frames import design_of
 from bioage.cohort.model import Cohort
 from bioage.stats.accuracy import age_accuracy
 from bioage.stats.design import Design

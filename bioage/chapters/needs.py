@@ -2,17 +2,16 @@
 
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
-from bioage.study import Chapter
 
 FEWEST_PEOPLE = 100
 FEWEST_MARKERS = 2
 
 
-def chapter_needs(cohort: Cohort) -> dict[Chapter, str]:
+def chapter_needs(cohort: Cohort) -> dict[str, str]:
     """A sentence for each chapter that can't run on this cohort."""
     study = cohort.study
     has_body_shape = {"waist", "height"} <= set(cohort.measured.columns)
-    needs: dict[Chapter, str] = {}
+    needs: dict[str, str] = {}
     if study.exposure is None:
         needs["exposure"] = "It needs an exposure, such as smoking, named in the study file."
     if not (study.diseases or study.outcomes or has_body_shape):

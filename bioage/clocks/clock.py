@@ -11,9 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from bioage.clocks.phenoage import phenoage, phenoage_inputs
 from bioage.clocks.training_summary import TrainingSummary
-from bioage.cohort.catalogue import catalogue
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
+from bioage.reading.catalogue import catalogue
 from bioage.stats.age_curve import AgeCurve
 
 if TYPE_CHECKING:

@@ -28,7 +28,7 @@ from bioage.clocks.training_summary import describe_training
 from bioage.clocks.tuning import tuned
 from bioage.cohort.model import Cohort
 from bioage.stats.age_curve import AgeCurve
-from bioage.study import Effort, Imputer
+from bioage.study.clocks import Effort, Imputer
 
 # A comparator that fewer training rows have is left out.
 FEWEST_SCORED = 50

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bioage.study import Effort
+from bioage.study.clocks import Effort
 
 
 @dataclass(frozen=True)

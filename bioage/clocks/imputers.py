@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from bioage.clocks.folds import sample_rows
 from bioage.clocks.networks.estimators import AutoencoderImputer
-from bioage.study import Imputer
+from bioage.study.clocks import Imputer
 
 
 def _means(inputs: np.ndarray) -> np.ndarray:

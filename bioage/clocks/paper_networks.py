@@ -15,7 +15,7 @@ from bioage.clocks.importance import PermutationImportance, row_losses
 from bioage.clocks.marker_sets import MarkerSet
 from bioage.clocks.networks.srelu import SReLUClassifier, SReLURegressor
 from bioage.clocks.runner import Runner
-from bioage.workers import Workers
+from bioage.running.workers import Workers
 
 FOLDS = 5
 INSPECTED_ROWS = 1000

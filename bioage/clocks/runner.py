@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bioage.cache import FITTING_CODE, Cache
-from bioage.workers import Workers
+from bioage.running.cache import FITTING_CODE, Cache
+from bioage.running.workers import Workers
 
 
 @dataclass

@@ -20,8 +20,8 @@ from bioage.clocks.preparation import Preparation
 from bioage.clocks.scaling import MarkerScaler
 from bioage.clocks.stack import FrozenStack
 from bioage.clocks.training_summary import TrainingSummary
-from bioage.cohort.catalogue import catalogue
 from bioage.errors import BioageError
+from bioage.reading.catalogue import catalogue
 from bioage.stats.age_curve import AgeCurve
 
 FORMAT = "bioage clock"

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.catalogue import catalogue
 from bioage.cohort.model import Cohort
-from bioage.study import Settings
+from bioage.reading.catalogue import catalogue
+from bioage.study.base import Settings
 
 # A marker's trained range runs between the means of its few lowest and few highest values, so that
 # nobody's own can be worked back, and reaches a share of that span further.

@@ -1,1 +1,1 @@
-"""From a table as its owner saved it to the people and markers that are analysed."""
+"""Who is analysed, and their exposures, endpoints and visits."""

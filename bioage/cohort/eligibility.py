@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.catalogue import catalogue
 from bioage.cohort.guards import age_leaks
-from bioage.cohort.model import Cohort, Note
+from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
-from bioage.study import Exclusion
+from bioage.reading.catalogue import catalogue
+from bioage.reading.notes import Note
+from bioage.study.population import Exclusion
 
 ADULT_AGE = 18
 TEST_SHARE = 0.2

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.catalogue import catalogue
+from bioage.reading.catalogue import catalogue
 
 AGE_BINS = 20
 # Presence must differ by this much between some ages and the rest. A marker that a fifth of

@@ -8,7 +8,7 @@ import pandas as pd
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
-from bioage.study import Study
+from bioage.study.settings import Study
 
 MOST_LEVELS = 50
 

@@ -1,31 +1,12 @@
 """The cohort as every later step sees it."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from bioage.study import Study
-
-NoteKind = Literal[
-    "converted",  # values changed unit
-    "blanked",  # impossible or unreadable values made missing
-    "substituted",  # values at a detection limit, or stripped of a flag
-    "rows dropped",  # empty, duplicated or stray rows that are nobody's panel
-    "unused",  # a column that nothing reads
-    "left out",  # a recognised marker that the clocks don't get
-]
-
-
-@dataclass(frozen=True)
-class Note:
-    """Something done to the data, for the report. It never holds an id or a cell's value."""
-
-    kind: NoteKind
-    column: str
-    detail: str
-    count: int = 0
+from bioage.reading.notes import Note
+from bioage.study.settings import Study
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, ValidationError, model_validator
 
-from bioage.cohort.catalogue import catalogue
+from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.folder import write_files, write_settings
 from bioage.cohort.model import Cohort
-from bioage.cohort.reading import read_cohort
 from bioage.cohort.simulated_markers import Columns, decimal_places, draw_markers
 from bioage.errors import BioageError
-from bioage.spreadsheets import write_csv
-from bioage.study import Settings, Study
+from bioage.reading.catalogue import catalogue
+from bioage.study.base import Settings
+from bioage.study.settings import Study
+from bioage.tables.spreadsheets import write_csv
 
 YOUNGEST, OLDEST = 20, 79
 OFFSET_SD = 5.0  # Years by which people of one age differ in biological age.

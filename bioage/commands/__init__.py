@@ -1,0 +1,1 @@
+"""The `bioage` command."""

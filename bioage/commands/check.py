@@ -16,8 +16,8 @@ from rich.table import Column, Table
 from bioage.errors import BioageError
 
 if TYPE_CHECKING:
+    from bioage.cohort.assembly import Reading
     from bioage.cohort.model import Cohort
-    from bioage.cohort.reading import Reading
 
 console = Console(markup=False, emoji=False, highlight=False)
 
@@ -29,9 +29,9 @@ def check(
     ] = None,
 ) -> None:
     """Show how the data were understood and which chapters will run, without training."""
+    from bioage.cohort.assembly import read_cohort, read_in_detail
     from bioage.cohort.eligibility import eligible
-    from bioage.cohort.opening import open_study
-    from bioage.cohort.reading import read_cohort, read_in_detail
+    from bioage.reading.opening import open_study
 
     settings = open_study(study)
     if export and export.exists() and settings.data.exists() and export.samefile(settings.data):
@@ -54,7 +54,7 @@ def check(
 
 
 def _show_columns(reading: Reading) -> None:
-    from bioage.cohort.catalogue import catalogue
+    from bioage.reading.catalogue import catalogue
 
     cohort, people = reading.cohort, reading.cohort.people
     _say(f"{cohort.study.data.name}: {len(cohort):,} rows, {people['id'].nunique():,} people\n")
@@ -112,8 +112,8 @@ def _show_levels(table: Cohort) -> None:
 
 
 def _show_chapters(cohort: Cohort) -> None:
+    from bioage.chapters import CHAPTERS
     from bioage.chapters.needs import chapter_needs, require_enough
-    from bioage.study import CHAPTERS
 
     needs = chapter_needs(cohort)
     rows = [(name, f"No. {needs[name]}" if name in needs else "Yes") for name in CHAPTERS]
@@ -126,9 +126,9 @@ def _show_chapters(cohort: Cohort) -> None:
 
 
 def _export(cohort: Cohort, path: Path) -> None:
-    from bioage.cohort.catalogue import catalogue
     from bioage.cohort.folder import write_files
-    from bioage.spreadsheets import write_csv
+    from bioage.reading.catalogue import catalogue
+    from bioage.tables.spreadsheets import write_csv
 
     repeats = ["visit"] if cohort.people["visit"].gt(1).any() else []
     known = catalogue().markers

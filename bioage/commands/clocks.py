@@ -27,7 +27,7 @@ def train(
 ) -> None:
     """Cross-fit the stack alone, print its errors and save it."""
     from bioage import api
-    from bioage.workers import Workers
+    from bioage.running.workers import Workers
 
     training = api.train(
         study, out, effort, cache, Workers(jobs, scheduler, progress=True)
@@ -47,7 +47,7 @@ def predict(
 ) -> None:
     """Score new people with a saved clock or with PhenoAge."""
     from bioage import api
-    from bioage.spreadsheets import write_csv
+    from bioage.tables.spreadsheets import write_csv
 
     _require_scores_or_nothing(out)
     scores = api.predict(clock, table)
@@ -62,7 +62,7 @@ def predict(
 
 def clear_cache(cache: CacheOption = None) -> None:
     """Delete the cached steps, which hold participants' data."""
-    from bioage.cache import Cache
+    from bioage.running.cache import Cache
 
     store = Cache(cache)
     typer.echo(f"Deleted {store.clear():,} entries from {store.folder}.")

@@ -26,15 +26,15 @@ def init(
         todo = f"Answer its open questions ({questions})" if questions else "Check its guesses"
         console.print(f"Wrote {out}. {todo}, then run: bioage check {out}")
     if templates is not None:
-        from bioage.report.templates import copy_templates
+        from bioage.documents.project import copy_templates
 
         copy_templates(templates)
         console.print(f"Copied the templates to {templates}.")
 
 
 def _write_study(table: Path, out: Path, sheet: str | None) -> str:
-    from bioage.cohort.draft import draft_study
-    from bioage.study_file import is_study_file, load_study
+    from bioage.reading.draft import draft_study
+    from bioage.study.file import is_study_file, load_study
 
     if is_study_file(table):
         raise BioageError(f"{table} is a study file. Give the cohort's table.")

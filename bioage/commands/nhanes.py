@@ -21,11 +21,11 @@ def nhanes(
     from rich.console import Console
     from rich.progress import Progress
 
-    from bioage.cache import Cache
     from bioage.cohort.nhanes.files import download_source, folder_source
     from bioage.cohort.nhanes.harmonise import harmonise
     from bioage.cohort.nhanes.study import write_nhanes
     from bioage.cohort.nhanes.variables import parse_cycles
+    from bioage.running.cache import Cache
 
     years = parse_cycles(cycles)
     find = folder_source(source) if source else download_source(Cache(cache).folder / "nhanes")

@@ -36,9 +36,9 @@ def report(
 
     Several studies, or one with `by`, give a report each and a comparison.
     """
-    from bioage.batch import Options, write_reports
-    from bioage.cache import Cache
+    from bioage.commands.several_cohorts import Options, write_reports
     from bioage.pipeline import chosen_chapters
+    from bioage.running.cache import Cache
 
     formats = [] if listed(to) == ["none"] else listed(to)
     wanted = chosen_chapters(listed(chapters))

@@ -9,15 +9,15 @@ from sklearn import metrics
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import BayesianRidge
 
+from bioage.chapters.clocks import text
+from bioage.chapters.clocks.text import findings
 from bioage.clocks.learners import LEARNERS
 from bioage.cohort.simulate import simulate
+from bioage.documents.document import Document
+from bioage.documents.figures.registry import available, draw
 from bioage.errors import BioageError
 from bioage.pipeline import load_cohort, run_study
-from bioage.report.document import Document
-from bioage.report.figures.registry import available, draw
-from bioage.report.text import clocks as text
-from bioage.report.text.clocks import findings
-from bioage.study import Study
+from bioage.study.settings import Study
 
 MARKERS = ["albumin", "creatinine", "hba1c", "sbp", "rdw", "sodium"]
 STUDY = Study(data=Path("a.csv"), split="split", groups=["site"])

@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bioage.chapters.cohort import describe, jumps
+from bioage.chapters.cohort import jumps, text
+from bioage.chapters.cohort import text_table_one as printed
+from bioage.chapters.cohort.analysis import describe
 from bioage.chapters.cohort.table_one import table_one
 from bioage.cohort.model import Cohort
 from bioage.cohort.simulate import LAB_SENSITIVE, simulate, simulated_cohort
-from bioage.disclosure import protect
+from bioage.documents.document import Document
+from bioage.documents.figures.registry import draw
 from bioage.pipeline import load_cohort
-from bioage.report.document import Document
-from bioage.report.figures.registry import draw
-from bioage.report.text import cohort as text
-from bioage.report.text import table_one as printed
 from bioage.results import Results
-from bioage.study import Study
+from bioage.study.settings import Study
+from bioage.tables.disclosure import protect
 
 SURVIVAL = {"time": "time", "event": "event", "unit": "years"}
 

@@ -6,20 +6,21 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from bioage.chapters.exposure import effects, run
+from bioage.chapters.exposure import text
+from bioage.chapters.exposure.analysis import effects, run
 from bioage.chapters.exposure.comparison import Comparison
 from bioage.chapters.exposure.explanations import marker_shares
 from bioage.chapters.exposure.risk_groups import classify
+from bioage.chapters.exposure.text import analyses, findings, tables
+from bioage.chapters.exposure.text.rows import effect, select
 from bioage.cohort.simulate import simulate, simulated_cohort
-from bioage.disclosure import protect
+from bioage.documents.document import Document
+from bioage.documents.figures.registry import available
 from bioage.pipeline import clocks_of, load_cohort
-from bioage.report.document import Document
-from bioage.report.figures.registry import available
-from bioage.report.text import exposure as text
-from bioage.report.text.exposure import analyses, findings, tables
-from bioage.report.text.exposure.rows import effect, select
 from bioage.results import Results
-from bioage.study import RiskGroups, Study
+from bioage.study.questions import RiskGroups
+from bioage.study.settings import Study
+from bioage.tables.disclosure import protect
 
 CURRENT = {"column": "smoking", "reference": "never", "exposed": "current", "dose": "pack_years"}
 MATCHED = CURRENT | {"exposed": ["current", "former"], "match": ["site"]}

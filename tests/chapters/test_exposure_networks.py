@@ -7,17 +7,17 @@ import pytest
 from scipy.stats import norm
 
 from bioage.chapters.exposure import networks
+from bioage.chapters.exposure.networks import text
+from bioage.chapters.exposure.networks.text import findings, printed
 from bioage.clocks import paper_networks
 from bioage.clocks.clock_set import Clocks
 from bioage.clocks.runner import Runner
 from bioage.cohort.simulate import simulated_cohort
-from bioage.disclosure import protect
-from bioage.report.document import Document
-from bioage.report.figures.registry import available, draw
-from bioage.report.text import exposure_networks as text
-from bioage.report.text.exposure_networks import findings, printed
+from bioage.documents.document import Document
+from bioage.documents.figures.registry import available, draw
 from bioage.results import Results
-from bioage.workers import Workers
+from bioage.running.workers import Workers
+from bioage.tables.disclosure import protect
 
 SHIFT = 2.0
 

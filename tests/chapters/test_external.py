@@ -7,16 +7,16 @@ import pytest
 import yaml
 
 from bioage.api import predict
-from bioage.chapters import external
+from bioage.chapters.external import analysis as external
+from bioage.chapters.external import text
+from bioage.chapters.external import text_replication as replication
 from bioage.chapters.transport import seen_before
 from bioage.cohort.simulate import simulate, simulated_cohort
-from bioage.disclosure import protect
+from bioage.documents.document import Document
+from bioage.documents.figures.registry import draw
 from bioage.pipeline import clocks_of
-from bioage.report.document import Document
-from bioage.report.figures.registry import draw
-from bioage.report.text import external as text
-from bioage.report.text import external_replication as replication
 from bioage.results import ChapterResult, Results
+from bioage.tables.disclosure import protect
 
 SETTINGS = {
     "markers": ["sbp", "albumin", "creatinine", "alp", "bun", "mcv", "rdw", "hba1c", "crp", "ldl"],

@@ -7,23 +7,24 @@ import pytest
 from scipy.stats import false_discovery_control
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
-from bioage.chapters.frames import design_of
+from bioage.chapters.health import text
 from bioage.chapters.health.associations import Subject, associations, with_q_values
 from bioage.chapters.health.circularity import omissions
 from bioage.chapters.health.ingredients import ingredients_of
 from bioage.chapters.health.outcomes import body_shape, health_frame, targets_of
+from bioage.chapters.health.text import findings, overfitting, tables
+from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
-from bioage.cohort.reading import read_cohort
+from bioage.cohort.frames import design_of
 from bioage.cohort.simulate import DISEASES, simulate, simulated_cohort
-from bioage.disclosure import protect
+from bioage.documents.document import Document
+from bioage.documents.figures.registry import available, draw
 from bioage.pipeline import run_study
-from bioage.report.document import Document
-from bioage.report.figures.registry import available, draw
-from bioage.report.text import health as text
-from bioage.report.text.health import findings, overfitting, tables
 from bioage.results import ChapterResult, Results
 from bioage.stats.splines import choose_knots, natural_basis
-from bioage.study import Outcome, Study
+from bioage.study.questions import Outcome
+from bioage.study.settings import Study
+from bioage.tables.disclosure import protect
 
 ROWS = 3_000
 BODY = ["height", "weight", "waist"]

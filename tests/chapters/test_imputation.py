@@ -5,13 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bioage.chapters import imputation
+from bioage.chapters.imputation import analysis as imputation
+from bioage.chapters.imputation import text
 from bioage.clocks.imputers import IMPUTERS
 from bioage.cohort.simulate import simulated_cohort
+from bioage.documents.document import Document
+from bioage.documents.figures.registry import draw
 from bioage.pipeline import clocks_of, run_study
-from bioage.report.document import Document
-from bioage.report.figures.registry import draw
-from bioage.report.text import imputation as text
 from bioage.results import Results
 
 MARKERS = ["height", "weight", "bmi", "waist", "urine_protein", "ldl"]

@@ -5,21 +5,21 @@ import pandas as pd
 import pytest
 from scipy.stats import CensoredData, ecdf
 
-from bioage.chapters import mortality
+from bioage.chapters.mortality import analysis as mortality
+from bioage.chapters.mortality import text
 from bioage.chapters.mortality.discrimination import comparison
 from bioage.chapters.mortality.hazards import followed, hazard_ratios
+from bioage.chapters.mortality.text import findings, tables
 from bioage.clocks.mortality import SHAPES, risk_scores
 from bioage.cohort.simulate import LOG_HAZARD_PER_YEAR, simulate, simulated_cohort
-from bioage.disclosure import protect
+from bioage.documents.document import Document
+from bioage.documents.figures.registry import available, draw
 from bioage.pipeline import clocks_of, run_study
-from bioage.report.document import Document
-from bioage.report.figures.registry import available, draw
-from bioage.report.text import mortality as text
-from bioage.report.text.mortality import findings, tables
 from bioage.results import Results
 from bioage.stats.design import INDEPENDENT
 from bioage.stats.splines import choose_knots, natural_basis
 from bioage.stats.survival import cox
+from bioage.tables.disclosure import protect
 
 FIGURES = {"mortality_hazards", "survival_by_quartile", "risk_calibration"}
 

@@ -2,7 +2,7 @@ import pytest
 
 from bioage.clocks.clock_set import Clocks
 from bioage.clocks.runner import Runner
-from bioage.workers import Workers
+from bioage.running.workers import Workers
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ from bioage.clocks.paper_networks import paper_tasks
 from bioage.clocks.ranking import balanced_subsets, rank_markers
 from bioage.clocks.runner import Runner
 from bioage.cohort.simulate import simulated_cohort
-from bioage.workers import Workers
+from bioage.running.workers import Workers
 
 RUNNER = Runner(Workers(1))
 

@@ -8,7 +8,7 @@ from bioage.cohort.eligibility import eligible
 from bioage.cohort.guards import age_leaks
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
-from bioage.study import Study
+from bioage.study.settings import Study
 
 MARKERS = ["albumin", "glucose", "crp", "mcv"]
 

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bioage.cohort.catalogue import catalogue
+from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.nhanes import files
 from bioage.cohort.nhanes.harmonise import harmonise
 from bioage.cohort.nhanes.study import study_settings, write_nhanes
 from bioage.cohort.nhanes.variables import parse_cycles, variable_map
-from bioage.cohort.reading import read_cohort
 from bioage.commands.nhanes import nhanes
 from bioage.errors import BioageError
-from bioage.study_file import load_study
+from bioage.reading.catalogue import catalogue
+from bioage.study.file import load_study
 
 NAN = math.nan
 ERROR_PAGE = b"<!DOCTYPE html>\n<html><title>Page Not Found | CDC</title></html>\n"

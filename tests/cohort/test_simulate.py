@@ -7,10 +7,9 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import SplineTransformer
 
-from bioage.cohort.catalogue import catalogue
+from bioage.cohort.assembly import read_cohort
 from bioage.cohort.demo import write_demo
 from bioage.cohort.eligibility import eligible
-from bioage.cohort.reading import read_cohort
 from bioage.cohort.simulate import (
     NO_AGE_SIGNAL,
     U_SHAPED,
@@ -21,7 +20,8 @@ from bioage.cohort.simulate import (
 from bioage.cohort.simulated_markers import decimal_places
 from bioage.commands.simulate import simulate as simulate_command
 from bioage.errors import BioageError
-from bioage.study_file import load_study
+from bioage.reading.catalogue import catalogue
+from bioage.study.file import load_study
 
 MARKERS = list(decimal_places(25))
 

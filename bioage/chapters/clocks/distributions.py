@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.frames import design_of
+from bioage.cohort.frames import design_of
 from bioage.cohort.model import Cohort
 from bioage.stats.accuracy import age_accuracy
 from bioage.stats.describe import means, quantiles

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from bioage.chapters.accuracy import accuracy_table, among, unweighted
-from bioage.chapters.frames import age_bands, named_levels, own
 from bioage.clocks.crossfit import CrossFit
 from bioage.clocks.stack import Stack
+from bioage.cohort.frames import age_bands, named_levels, own
 from bioage.cohort.model import Cohort
 from bioage.stats.accuracy import calibration_bins
 from bioage.stats.describe import means

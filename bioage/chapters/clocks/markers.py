@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from bioage.chapters.frames import first_visits
 from bioage.clocks.folds import sample_rows
 from bioage.clocks.importance import PermutationImportance
+from bioage.cohort.frames import first_visits
 from bioage.cohort.model import Cohort
 from bioage.stats.ranks import q_values
 from bioage.stats.tidy import critical_value

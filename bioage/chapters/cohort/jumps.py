@@ -5,10 +5,10 @@ import pandas as pd
 from scipy.special import ndtri
 
 from bioage.chapters.accuracy import unweighted
-from bioage.chapters.frames import named_levels
 from bioage.clocks.folds import sample_rows
-from bioage.cohort.catalogue import catalogue
+from bioage.cohort.frames import named_levels
 from bioage.cohort.model import Cohort
+from bioage.reading.catalogue import catalogue
 from bioage.results import ChapterResult
 from bioage.stats.design import Design
 from bioage.stats.ranks import q_values

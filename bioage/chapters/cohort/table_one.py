@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from bioage.chapters.frames import design_of, first_visits, named_levels
+from bioage.cohort.frames import design_of, first_visits, named_levels
 from bioage.cohort.model import Cohort
 from bioage.results import ChapterResult
 from bioage.stats.describe import means, proportions, quantiles

@@ -14,8 +14,8 @@ from bioage.chapters.transport import seen_before, transported_accuracy
 from bioage.clocks.clock import Clock
 from bioage.clocks.clock_set import Clocks
 from bioage.cohort.model import Cohort
-from bioage.disclosure import protect
 from bioage.results import Comparison, Results
+from bioage.tables.disclosure import protect
 
 FEWEST_TESTED = 20
 MOST_SHARED = 0.05  # Pooling takes cohorts to be independent.

@@ -6,10 +6,10 @@ import pandas as pd
 
 from bioage.chapters.health.circularity import WITHOUT
 from bioage.chapters.health.outcomes import COUNT
-from bioage.disclosure import WITHHELD
 from bioage.results import Results
 from bioage.stats.pooling import pool
 from bioage.stats.ranks import q_values
+from bioage.tables.disclosure import WITHHELD
 
 # Estimates are pooled only if they agree in all of these.
 ALIKE = ["analysis", "outcome", "contrast", "measure", "model", "adjusted_for"]

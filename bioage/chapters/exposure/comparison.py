@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from bioage.chapters.frames import analysis_frame, covariates, design_of
 from bioage.clocks.clock import log2_ratio
 from bioage.clocks.clock_set import Scores
+from bioage.cohort.frames import analysis_frame, covariates, design_of
 from bioage.cohort.model import Cohort
 from bioage.stats.design import Design
-from bioage.study import Exposure
+from bioage.study.questions import ExposureSettings
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Comparison:
     design: Design
 
     @classmethod
-    def of(cls, cohort: Cohort, exposure: Exposure) -> "Comparison":
+    def of(cls, cohort: Cohort, exposure: ExposureSettings) -> "Comparison":
         frame = analysis_frame(cohort).dropna(subset="exposure")
         frame = frame.assign(
             age_band=frame["age_band"].cat.remove_unused_categories(),

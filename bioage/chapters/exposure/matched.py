@@ -6,7 +6,7 @@ import pandas as pd
 
 from bioage.chapters.exposure.comparison import Comparison
 from bioage.chapters.exposure.gaps import gap_table
-from bioage.chapters.frames import first_visits, own
+from bioage.cohort.frames import first_visits, own
 from bioage.results import ChapterResult
 from bioage.stats.design import Design
 from bioage.stats.matching import balance, match

@@ -12,7 +12,7 @@ from bioage.chapters.exposure.gaps import (
     stack_groupings,
     usual_groupings,
 )
-from bioage.chapters.frames import first_visits
+from bioage.cohort.frames import first_visits
 from bioage.stats.describe import means
 from bioage.stats.effects import constant_shift_log2_ratio, equivalent_years, gap_years
 from bioage.stats.groups import subgroups

@@ -10,7 +10,7 @@ from bioage.chapters.exposure.gaps import gap_table, usual_groupings
 from bioage.chapters.exposure.ratios import ratio_tables
 from bioage.cohort.model import Cohort
 from bioage.results import ChapterResult
-from bioage.study import RiskGroups
+from bioage.study.questions import RiskGroups
 
 FEWEST_GROUPED = 40
 

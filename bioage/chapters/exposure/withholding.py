@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bioage.chapters.exposure.gaps import SUBGROUPS
-from bioage.disclosure import PROTECTIVE, WITHHELD, is_count, protect
+from bioage.tables.disclosure import PROTECTIVE, WITHHELD, is_count, protect
 
 
 def protect_together(tables: dict[str, pd.DataFrame], smallest: int) -> dict[str, pd.DataFrame]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from bioage.chapters.exposure.gaps import gap_table
-from bioage.chapters.frames import analysis_frame, covariates, design_of
 from bioage.chapters.health.associations import Subject, associations, with_q_values
 from bioage.chapters.health.outcomes import health_frame, targets_of
 from bioage.chapters.mortality.hazards import hazard_ratios
+from bioage.cohort.frames import analysis_frame, covariates, design_of
 from bioage.cohort.model import Cohort
 
 # A clock in the development cohort, then in the external one.

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection
 
-from bioage.cohort.catalogue import catalogue
-from bioage.cohort.headers import key, recognise, words
-from bioage.study import Outcome
+from bioage.reading.catalogue import catalogue
+from bioage.reading.headers import key, recognise, words
+from bioage.study.questions import Outcome
 
 # One measurement under two names.
 _SAME = {"glucose": "fasting_glucose", "fasting_glucose": "glucose"}

@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.frames import analysis_frame, covariates, own
 from bioage.chapters.health.ingredients import ingredients_of
+from bioage.cohort.frames import analysis_frame, covariates, own
 from bioage.cohort.model import Cohort
 from bioage.stats.groups import quantile_groups
 from bioage.stats.terms import AGE, Spline
-from bioage.study import Outcome
+from bioage.study.questions import Outcome
 
 BODY_SHAPES = ("absi", "whtr")
 COUNT = "disease_count"

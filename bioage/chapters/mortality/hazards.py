@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.frames import analysis_frame, covariates, design_of, first_visits
+from bioage.cohort.frames import analysis_frame, covariates, design_of, first_visits
 from bioage.cohort.model import Cohort
 from bioage.stats.design import Design
 from bioage.stats.ranks import q_values

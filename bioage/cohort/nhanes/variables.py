@@ -7,7 +7,7 @@ from importlib.resources import files
 import yaml
 
 from bioage.errors import BioageError
-from bioage.study import Settings
+from bioage.study.base import Settings
 
 
 class Variable(Settings):

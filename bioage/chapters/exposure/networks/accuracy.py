@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.chapters.exposure.networks.fitting import Network
-from bioage.chapters.frames import age_bands, design_of
+from bioage.cohort.frames import age_bands, design_of
 from bioage.cohort.model import Cohort
 from bioage.stats.accuracy import age_accuracy, calibration_bins, classifier_accuracy, confusion
 from bioage.stats.design import Design

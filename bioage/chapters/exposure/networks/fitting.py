@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 
-from bioage.chapters.frames import design_of
 from bioage.clocks.clock_set import Clocks
 from bioage.clocks.crossfit import CrossFit
 from bioage.clocks.marker_sets import MarkerSet
 from bioage.clocks.paper_networks import FOLDS, Task, fit_tasks, grid_search, paper_tasks, switches
+from bioage.cohort.frames import design_of
 from bioage.stats.design import Design
 from bioage.stats.tidy import interval
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.frames import design_of, first_visits
 from bioage.clocks.clock_set import Clocks
 from bioage.clocks.folds import Folds
 from bioage.clocks.marker_sets import MarkerSet, reconstruction_trial
 from bioage.clocks.ranking import Ranking
+from bioage.cohort.frames import design_of, first_visits
 from bioage.stats.accuracy import age_accuracy
 from bioage.stats.design import Design
 from bioage.stats.ranks import bicor, q_values

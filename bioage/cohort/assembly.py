@@ -1,0 +1,167 @@
+"""From a study and its table to a Cohort that holds every row."""
+
+from dataclasses import astuple, dataclass
+
+import pandas as pd
+
+from bioage.cohort.model import Cohort
+from bioage.cohort.variables import own_column, read_columns, read_design, reserved_names
+from bioage.reading.catalogue import catalogue
+from bioage.reading.formats import data_hash, load_table
+from bioage.reading.markers import find_marker, read_markers
+from bioage.reading.measurements import Measurement
+from bioage.reading.notes import Note
+from bioage.reading.panels import as_panels
+from bioage.reading.people import (
+    Identity,
+    identify,
+    number_visits,
+    read_people,
+    require_one_sex_each,
+)
+from bioage.reading.table import Table, quoted
+from bioage.study.questions import Outcome
+from bioage.study.settings import Study
+
+# Two people can share a few results by chance, but not this many.
+MARKERS_THAT_IDENTIFY = 8
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A cohort, and the columns that it came from."""
+
+    cohort: Cohort
+    identity: Identity
+    markers: dict[str, Measurement]
+
+
+def read_cohort(
+    study: Study, frame: pd.DataFrame | None = None, *, scoring: bool = False
+) -> Cohort:
+    """Read `study.data`, or `frame` in its place. A BioageError lists every problem found.
+
+    `scoring` reads only id, age, sex and markers, keeps every row in order, and takes a stated
+    unit unless the values are impossible in it.
+    """
+    return read_in_detail(study, frame, scoring=scoring).cohort
+
+
+def read_in_detail(
+    study: Study, frame: pd.DataFrame | None = None, *, scoring: bool = False
+) -> Reading:
+    table = as_panels(load_table(study, frame), study)
+    who = identify(table, study)
+    study = _without_age_and_sex(table, study, who)
+    people = read_people(table, study, who)
+    people["split"] = pd.Series(index=people.index, dtype="str")
+    reserved = {*astuple(who), *map(table.lookup, reserved_names(study))}
+    markers, inputs = read_markers(table, study, set(filter(None, reserved)), scoring)
+    if not markers and not table.problems:
+        table.problems.append(
+            f"{table.name} has no column that bioage recognises as a marker. Use the names in "
+            "docs/markers.md as headers, or map yours under `markers` in a study file. If it has "
+            'a row for each result, call its columns "test" and "result".'
+        )
+    measured = pd.DataFrame({name: m.values for name, m in markers.items()}, index=people.index)
+    columns = pd.DataFrame(index=people.index)
+    if not scoring:
+        people = people.assign(**read_design(table, study))
+        columns = read_columns(table, study, who, people, markers)
+        study = _with_known_ingredients(table, study, markers)
+        with table.collecting():
+            require_one_sex_each(table, who, people)
+        copies = _copies(table, who, people, measured)
+        table.drop_rows(copies, "exact copies of an earlier row")
+        people, measured, columns = people[~copies], measured[~copies], columns[~copies]
+    with table.collecting():
+        people = people.assign(visit=number_visits(table, study, who, people))
+    table.raise_problems()
+
+    design = people.filter(["stratum", "psu"])
+    cohort = Cohort(
+        study=study,
+        people=people.reset_index(drop=True),
+        measured=measured.reset_index(drop=True),
+        columns=columns.reset_index(drop=True),
+        inputs=inputs if scoring else _without_outcomes(table, study, markers, inputs),
+        data_hash=data_hash(study, frame),
+        notes=[*table.notes, *_unused(table)],
+        sampling_units=None if design.empty else design.dropna().drop_duplicates(ignore_index=True),
+    )
+    return Reading(cohort, who, markers)
+
+
+def _copies(table: Table, who: Identity, people: pd.DataFrame, measured: pd.DataFrame) -> pd.Series:
+    """Rows that repeat an earlier one in every column, and can't be someone else's."""
+    identified = table.cells[who.id].notna() if who.id else False
+    suspects = people["id"].duplicated(keep=False) if who.id else pd.Series(True, people.index)
+    if suspects.any() and not measured.empty:
+        suspects &= pd.util.hash_pandas_object(measured, index=False).duplicated(keep=False)
+        suspects[suspects] = table.cells[suspects].duplicated().to_numpy()
+    else:
+        return suspects & False
+    sure = suspects & (measured.count(axis="columns").ge(MARKERS_THAT_IDENTIFY) | identified)
+    detail = "rows equal to an earlier one, kept as different people since there is no id"
+    table.note("substituted", "id", detail, suspects.sum() - sure.sum())
+    return sure
+
+
+def _without_outcomes(
+    table: Table, study: Study, markers: dict[str, Measurement], inputs: list[str]
+) -> list[str]:
+    outcomes = {
+        find_marker(table, outcome.column, "outcomes")
+        for outcome in study.outcomes
+        if not own_column(table, Identity(), outcome.column)
+    }
+    for name, marker in markers.items():
+        if marker.column in outcomes and name in inputs:
+            table.note(
+                "left out", name, "Listed among the study's outcomes.", marker.values.count()
+            )
+        elif name not in inputs:
+            table.note(
+                "left out", name, "Not listed among the study's markers.", marker.values.count()
+            )
+    return [name for name in inputs if markers[name].column not in outcomes]
+
+
+def _without_age_and_sex(table: Table, study: Study, who: Identity) -> Study:
+    """Adjusted models and matching have age and sex already; twice would be collinear."""
+
+    def others(names: list[str]) -> list[str]:
+        return [name for name in names if not own_column(table, who, name)]
+
+    exposure = study.exposure
+    if exposure and exposure.match:
+        exposure = exposure.model_copy(update={"match": others(exposure.match)})
+    covariates = {chapter: others(names) for chapter, names in study.covariates.items()}
+    return study.model_copy(
+        update={"covariates": covariates, "exposures": [exposure] if exposure else []}
+    )
+
+
+def _with_known_ingredients(table: Table, study: Study, markers: dict[str, Measurement]) -> Study:
+    """Ingredients by catalogue name. A misspelt one would leave a circular result unmarked."""
+    names = {m.column: m.marker for m in markers.values()} | {n: n for n in catalogue().markers}
+
+    def renamed(outcome: Outcome) -> Outcome:
+        if not outcome.ingredients:
+            return outcome
+        table.problems.extend(
+            f"`ingredients` of {quoted(outcome.column)}: there is no marker {quoted(name)}. "
+            "Use a name from docs/markers.md."
+            for name in outcome.ingredients
+            if name not in names
+        )
+        return outcome.model_copy(update={"ingredients": [*map(names.get, outcome.ingredients)]})
+
+    lists = {"diseases": study.diseases, "outcomes": study.outcomes}
+    return study.model_copy(update={key: [*map(renamed, items)] for key, items in lists.items()})
+
+
+def _unused(table: Table) -> list[Note]:
+    detail = "Not used. To use a column, name it in a study file; `bioage init` writes one."
+    unused = [name for name in table.headers if name not in table.used]
+    return [Note("unused", name, detail, int(table.cells[name].count())) for name in unused]

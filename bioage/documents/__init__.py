@@ -1,0 +1,1 @@
+"""From result tables to documents: numbers, escaping, templates, Quarto, the output folder."""

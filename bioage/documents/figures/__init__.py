@@ -1,0 +1,1 @@
+"""What every chapter's figures share. They are drawn from public tables alone."""

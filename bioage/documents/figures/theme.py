@@ -1,0 +1,126 @@
+"""One look for every figure."""
+
+import functools
+import math
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from typing import Any
+
+import matplotlib.style
+from matplotlib import font_manager, rcsetup
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from bioage.documents.fonts import chinese_font
+from bioage.documents.labels import Labels
+
+WIDTH = 6.5  # Inches: the text's width in the PDF.
+
+# Okabe and Ito's colour-blind-safe palette, without its faint yellow.
+BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#222222", "#808080"
+PALETTE = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, BLACK, GREY)
+_FIXED = {
+    "all": BLACK,
+    "female": PURPLE,
+    "male": GREEN,
+    "stack": BLUE,
+    "reference": SKY,
+    "phenoage": ORANGE,
+    "kdm": GREEN,
+    "mortality": VERMILION,
+    "train": GREY,
+    "cv": SKY,
+    "test": BLUE,
+    "crude": GREY,
+    "adjusted": BLUE,
+}
+_CJK_FONTS = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "Noto Sans SC",
+    "WenQuanYi Micro Hei",
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Arial Unicode MS",
+)
+
+
+def colours(keys: Iterable[Any], labels: Labels | None = None) -> dict[Any, str]:
+    """A colour for each key. Clocks, sexes, splits and exposure levels always get the same."""
+    keys = list(dict.fromkeys(keys))
+    levels = labels.levels if labels else ()
+    fixed = _FIXED | dict(zip(levels, PALETTE, strict=False))
+    chosen: dict[Any, str] = {}
+    for key in keys:
+        if key in fixed and fixed[key] not in chosen.values():
+            chosen[key] = fixed[key]
+    spare = [colour for colour in PALETTE if colour not in chosen.values()] or [GREY]
+    others = [key for key in keys if key not in chosen]
+    chosen |= {key: spare[index % len(spare)] for index, key in enumerate(others)}
+    return {key: chosen[key] for key in keys}
+
+
+@functools.cache
+def font_families() -> list[str]:
+    """DejaVu Sans, then a font for Chinese if one is installed."""
+    if path := chinese_font():
+        font_manager.fontManager.addfont(path)
+    installed = {font.name for font in font_manager.fontManager.ttflist if font.weight == 400}
+    return ["DejaVu Sans", *[name for name in _CJK_FONTS if name in installed][:1]]
+
+
+def journal_theme() -> AbstractContextManager[None]:
+    settings: Any = {
+        "font.family": font_families(),
+        "font.size": 8,
+        "text.parse_math": False,
+        "axes.titlesize": 8.5,
+        "axes.titlelocation": "left",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.linewidth": 0.6,
+        "axes.axisbelow": True,
+        "axes.formatter.useoffset": False,
+        "axes.prop_cycle": rcsetup.cycler(color=PALETTE),
+        "xtick.labelsize": 7.5,
+        "ytick.labelsize": 7.5,
+        "xtick.major.width": 0.6,
+        "ytick.major.width": 0.6,
+        "grid.color": "#E6E6E6",
+        "grid.linewidth": 0.5,
+        "lines.linewidth": 1.3,
+        "lines.markersize": 4,
+        "legend.frameon": False,
+        "legend.fontsize": 7.5,
+        "figure.labelsize": 8,
+        "svg.hashsalt": "bioage",
+    }
+    return matplotlib.style.context(settings, after_reset=True)
+
+
+def panels(
+    count: int = 1, columns: int = 3, height: float = 2.8, width: float = WIDTH, **sharing: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure with `count` axes. `height` is one row's, in inches; the whole fits a page."""
+    columns = min(count, columns)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(width, min(height * rows, 8.2)), layout="constrained")
+    axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+    for index in range(count, len(axes)):
+        axes[index].remove()
+        axes[index - columns].tick_params(labelbottom=True)
+    return figure, axes[:count]
+
+
+def legend_above(figure: Figure) -> None:
+    """One legend for all panels, where it covers nothing."""
+    entries = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    if entries:
+        columns = min(len(entries), 4)
+        figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)

@@ -1,0 +1,99 @@
+"""From a study's results to its folder of documents, figures and tables."""
+
+import json
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+import pandas as pd
+
+from bioage.documents.output import check_replaceable, deliver, plain_errors
+from bioage.documents.quarto import FORMATS, render
+from bioage.errors import BioageError
+from bioage.results import Results
+from bioage.running.cache import Cache
+from bioage.running.workers import Workers
+from bioage.tables import disclosure
+from bioage.tables.spreadsheets import write_csv
+
+_PATH_SETTINGS = ("data", "external", "cache", "study", "out", "templates")
+
+
+def check_output(
+    out: Path, formats: Sequence[str] = tuple(FORMATS), document: str = "report"
+) -> None:
+    """Finds out before training whether the report could be written."""
+    if unknown := [name for name in formats if name not in FORMATS]:
+        raise BioageError(f'"{unknown[0]}" is not a format. Choose from {", ".join(FORMATS)}.')
+    documents = [f"{document}.{suffix}" for suffix in formats]
+    check_replaceable(out, [*documents, "run.json", "tables.xlsx", "private/ages.csv"])
+
+
+def publish(
+    results: Results,
+    out: Path,
+    formats: Sequence[str] = tuple(FORMATS),
+    workers: Workers | None = None,
+    cache: Cache | None = None,
+    templates: Path | None = None,
+) -> list[Path]:
+    """Writes the folder `out`, and returns the documents in it."""
+    from bioage.documents.figures.files import save_figures
+
+    check_output(out, formats)
+    with plain_errors(out), tempfile.TemporaryDirectory(prefix="bioage-") as scratch:
+        folder = Path(scratch)
+        started = time.perf_counter()
+        figures = save_figures(results, folder / "figures", workers, cache)
+        drawn = time.perf_counter()
+        public = replace(results, ages=results.ages.iloc[:0])  # No template can print a person.
+        render("report", (public, figures), folder / "figures", formats, folder, templates)
+        seconds = {"figures": drawn - started, "documents": time.perf_counter() - drawn}
+
+        write_tables(results.tables, folder)
+        _write_run(results.run, seconds, folder / "run.json")
+        (folder / "private").mkdir()
+        write_csv(results.ages, folder / "private" / "ages.csv", private=True)
+        deliver(folder, out)
+    return [out / f"report.{suffix}" for suffix in formats]
+
+
+def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
+    """Each protected table as tables/NAME.csv, and all of them in tables.xlsx."""
+    (folder / "tables").mkdir()
+    options = {"in_memory": True}
+    with pd.ExcelWriter(
+        folder / "tables.xlsx", engine="xlsxwriter", engine_kwargs={"options": options}
+    ) as workbook:
+        for index, (name, table) in enumerate(tables.items(), start=1):
+            shown = disclosure.printable(table)
+            write_csv(shown, folder / "tables" / f"{name}.csv")
+            title = name if len(name) <= 31 else f"{name[:27]}~{index}"  # Excel's limit.
+            sheet = workbook.book.add_worksheet(title)
+            sheet.add_write_handler(str, _write_text)
+            shown.to_excel(workbook, sheet_name=title, index=False, freeze_panes=(1, 0))
+            sheet.autofit()
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int | None:
+    """XlsxWriter takes "{=...}" for a formula whatever its options say."""
+    return sheet.write_string(row, column, text, *style) if text else None
+
+
+def _write_run(run: dict[str, Any], seconds: dict[str, float], path: Path) -> None:
+    steps = run.get("seconds", {}) | {step: round(took, 2) for step, took in seconds.items()}
+    record = _without_folders(run | {"seconds": steps})
+    path.write_text(json.dumps(record, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def _without_folders(value: Any, key: str = "") -> Any:
+    if isinstance(value, Mapping):
+        return {name: _without_folders(item, name) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_folders(item, key) for item in value]
+    if isinstance(value, PurePath) or (isinstance(value, str) and key in _PATH_SETTINGS):
+        return PurePath(value).name
+    return value

@@ -1,0 +1,132 @@
+"""Running Quarto, in a private copy of the templates."""
+
+import json
+import os
+import pickle
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from bioage.documents.fonts import chinese_font
+from bioage.documents.project import copy_project
+from bioage.errors import BioageError
+
+FORMATS = {"html": "html", "pdf": "typst", "docx": "docx"}  # File suffix: Quarto's name.
+_PREFIX = Path(sys.prefix)
+# conda-forge's Quarto finds its parts through variables that only activation sets.
+_CONDA_PARTS = {
+    "QUARTO_DENO": "bin/deno",
+    "QUARTO_DENO_DOM": "lib/deno_dom.so",
+    "QUARTO_PANDOC": "bin/pandoc",
+    "QUARTO_ESBUILD": "bin/esbuild",
+    "QUARTO_TYPST": "bin/typst",
+    "QUARTO_DART_SASS": "bin/sass",
+    "QUARTO_SHARE_PATH": "share/quarto",
+}
+
+
+def require_quarto() -> Path:
+    """The Quarto in this Python's environment, or else on the PATH."""
+    found = shutil.which("quarto", path=_PREFIX / "bin") or shutil.which("quarto")
+    if not found:
+        raise BioageError(
+            "Quarto, which makes the documents, is not installed. Get it from "
+            "https://quarto.org/docs/get-started/ or with `conda install -c conda-forge quarto`, "
+            "or pass `--to none` for tables and figures alone."
+        )
+    return Path(found)
+
+
+def environment() -> dict[str, str]:
+    variables = os.environ | {"QUARTO_PYTHON": sys.executable, "NO_COLOR": "1"}
+    variables["JUPYTER_PREFER_ENV_PATH"] = "1"  # This Python's kernel, not the user's own.
+    prefix = require_quarto().parents[1]
+    if (prefix / "conda-meta").is_dir():
+        parts = {name: prefix / part for name, part in _CONDA_PARTS.items()}
+        variables |= {name: str(path) for name, path in parts.items() if path.exists()}
+    if font := chinese_font():
+        variables["TYPST_FONT_PATHS"] = str(font.parent)
+    return variables
+
+
+def render(
+    document: str,
+    content: Any,
+    figures: Path,
+    formats: Sequence[str],
+    out: Path,
+    templates: Path | None = None,
+) -> None:
+    """Renders reports/DOCUMENT.qmd to out/DOCUMENT.html, .pdf and .docx.
+
+    `content` is pickled to the file that the document's `results` parameter names. Python runs
+    for the first format only, and the others are made side by side from the Markdown it left.
+    """
+    from bioage.documents.document import FIGURE_FOLDER
+
+    if not formats:
+        return
+    with tempfile.TemporaryDirectory(prefix="bioage-") as scratch:
+        # A project for each format: renders that share one overwrite each other's files.
+        folders = {suffix: Path(scratch, suffix, "reports") for suffix in formats}
+        for folder in folders.values():
+            copy_project(templates, folder.parent, document)
+            shutil.copytree(figures, folder / FIGURE_FOLDER)
+            # The project's settings reach only what a bare `quarto render` makes: report.qmd.
+            (folder / f"{document}.qmd").replace(folder / "report.qmd")
+        handover, parameters = Path(scratch, "results.pickle"), Path(scratch, "parameters.json")
+        handover.write_bytes(pickle.dumps(content))
+        parameters.write_text(json.dumps({"results": str(handover)}), encoding="utf-8")
+
+        first, *others = folders
+        options = ["--execute-params", str(parameters), "-M", "keep-md:true"]
+        _render(folders[first] / "report.qmd", out / f"{document}.{first}", options)
+        (executed,) = folders[first].glob("report.*.md")
+
+        def convert(suffix: str) -> None:
+            source = shutil.copyfile(executed, folders[suffix] / "report.qmd")
+            _render(source, out / f"{document}.{suffix}", [])
+
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(convert, others))
+
+
+def _render(source: Path, target: Path, options: list[str]) -> None:
+    project, suffix = source.parents[1], target.suffix[1:]
+    finished = subprocess.run(
+        [require_quarto(), "render", source.name, "--to", FORMATS[suffix], *options],
+        cwd=source.parent,
+        env=environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    name = f"{source.stem}.{suffix}"
+    made = next((p for p in project.rglob(name) if p.is_file()), None)
+    if finished.returncode or not made:
+        error = BioageError(f"Quarto could not make {target.name}: {_cause(finished.stdout)}")
+        error.add_note(finished.stdout)
+        raise error
+    shutil.copyfile(made, target)
+
+
+def _cause(log: str) -> str:
+    lines = [line.strip() for line in re.sub(r"\x1b\[[\d;]*m", "", log).splitlines()]
+    lines = [line for line in lines if line]
+    python = [line for line in lines if re.match(r"[\w.]+(Error|Exception)\b.*:", line)]
+    others = [
+        f"{line} {following}" if line.endswith(":") else line
+        for line, following in pairwise([*lines, ""])
+        if re.match(r"(?i)error\b", line)
+    ]
+    return (python[-1:] or others or lines[-1:] or ["it stopped without saying why"])[0]

@@ -1,0 +1,190 @@
+"""Sex, yes and no, dipsticks and other categories, in their usual spellings."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioage.reading.headers import key
+from bioage.reading.numbers import MISSING, tidy
+from bioage.reading.table import Table, how_to_ignore, quoted
+from bioage.study.table import SexColumn
+
+
+def spellings(meanings: Mapping[Any, str]) -> dict[str, Any]:
+    return {word: meaning for meaning, words in meanings.items() for word in words.split(", ")}
+
+
+SEXES = spellings(
+    {
+        "female": "f, female, females, woman, women, w, weiblich, femme, mujer, 女, 女性",
+        "male": "m, male, males, man, men, männlich, homme, hombre, 男, 男性",
+    }
+)
+YES_NO = spellings(
+    {
+        1.0: "1, yes, y, true, t, present, positive, pos, ja, oui, sí, 是, 有, 阳性",
+        0.0: "0, no, n, false, f, absent, negative, neg, nein, non, 否, 无, 阴性",
+    }
+)
+DEATH = YES_NO | spellings(
+    {
+        1.0: "dead, died, deceased, death, assumed deceased, 死亡",
+        0.0: "alive, censored, living, assumed alive, 存活",
+    }
+)
+UNKNOWN = {"unknown", "unk", "u", "not known", "don't know", "don’t know", "do not know", "未知"}
+UNKNOWN |= {"refused", "not stated", "prefer not to say", "prefer not to answer", "不详"}
+OTHER_SEXES = {"other", "x", "non-binary", "nonbinary", "intersex", "diverse", "indeterminate"}
+SEX_BY_HEADER = {
+    "riagendr": {"1": "male", "2": "female"},
+    **{
+        header: {word: sex if truth else other for word, truth in YES_NO.items()}
+        for sex, other in [("male", "female"), ("female", "male")]
+        for header in (sex, f"is{sex}")
+    },
+}
+# A trace counts as negative, as in guidelines that call 1+ or more positive.
+DIPSTICK_NEGATIVE = re.compile(
+    r"-+|0|0\.5|neg.*|nil|none|normal|trace|tr|±|\+/?-|阴性.*|弱阳性.*|微量"
+)
+DIPSTICK_POSITIVE = re.compile(r"\++|[1-4] ?\+?|\+ ?[1-4]|pos.*|small|moderate|large|阳性.*")
+
+
+def as_text(cell: object) -> str:
+    """One spelling for a code, whether a format stored it as 2, 2.0 or "2"."""
+    text = str(cell).strip()
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
+
+
+def code(cell: object) -> str:
+    return re.sub(r"^([a-z]+)\.$", r"\1", " ".join(tidy(as_text(cell)).split()))
+
+
+def each_distinct(
+    column: pd.Series, translate: Callable[[Any], Any], dtype: Any = object
+) -> pd.Series:
+    positions, distinct = pd.factorize(column)
+    meanings = pd.Series([*map(translate, distinct.tolist()), None], dtype=dtype)
+    return meanings.take(positions).set_axis(column.index)  # Missing cells are at -1.
+
+
+def read_codes(table: Table, column: str) -> pd.Series:
+    return each_distinct(table.cells[column], lambda c: None if code(c) in MISSING else code(c))
+
+
+def stated_code(table: Table, column: str, stated: str) -> str:
+    """A study may give a labelled value by its number or by its label."""
+    labels = {code(value): label for value, label in table.value_labels.get(column, {}).items()}
+    return code(labels.get(code(stated), stated))
+
+
+def listed(codes: pd.Series) -> str:
+    common = codes.value_counts().index
+    if common.empty:
+        return "nothing"
+    return ", ".join(map(quoted, sorted(common[:6]))) + (" and more" if len(common) > 6 else "")
+
+
+def read_sex(table: Table, column: str, setting: SexColumn | None) -> pd.Series:
+    codes = read_codes(table, column)
+    meanings = SEXES | SEX_BY_HEADER.get(key(column), {})
+    legend = tidy(f"{column} {table.descriptions.get(column, '')}")
+    pairs = re.findall(r"(\d)\s*[=:]\s*([^\W\d]+)", legend)
+    pairs += [pair[::-1] for pair in re.findall(r"([^\W\d]+)\s*=\s*(\d)", legend)]
+    meanings |= {number: SEXES[word] for number, word in pairs if word in SEXES}
+    stated = {"female": setting.female, "male": setting.male} if setting else {}
+    meanings |= {stated_code(table, column, c): sex for sex, c in stated.items() if c is not None}
+    if setting and setting.female is not None and setting.female == setting.male:
+        raise table.fault(column, "`sex` gives female and male the same code. Correct one.")
+    sex = codes.map(meanings)
+    strange = sex.isna() & codes.notna() & ~codes.isin(UNKNOWN | OTHER_SEXES)
+    if strange.sum() > 0.1 * codes.count():
+        raise table.fault(
+            column,
+            f"which of {listed(codes)} is female and which male? Write "
+            f"`sex: {{column: {quoted(column)}, female: CODE, male: CODE}}` in the study file.",
+            strange.idxmax(),
+        )
+    table.note("blanked", column, "neither female nor male", codes.count() - sex.count())
+    return sex.astype("str").where(sex.notna())
+
+
+def is_yes_no(codes: pd.Series, meanings: Mapping[str, float] = YES_NO) -> bool:
+    return set(codes.dropna().unique()) - UNKNOWN <= set(meanings)
+
+
+def read_yes_no(
+    table: Table,
+    column: str,
+    stated: Mapping[str, Sequence[str]],
+    meanings: Mapping[str, float] = YES_NO,
+) -> pd.Series:
+    """`stated` has the study's two keys, for yes and then for no, each with its codes."""
+    codes, (yes, no) = read_codes(table, column), stated
+    if stated[yes] and stated[no]:
+        meanings = {
+            stated_code(table, column, text): truth
+            for name, truth in ((yes, 1.0), (no, 0.0))
+            for text in stated[name]
+        }
+        if len(meanings) < len(stated[yes]) + len(stated[no]):
+            raise table.fault(column, f"a code is given twice in `{yes}` and `{no}`. Keep one.")
+        if codes.isin(meanings).sum() < codes.count() / 2:
+            raise table.fault(
+                column, f"it holds {listed(codes)}, mostly not `{yes}` or `{no}`. Correct those."
+            )
+    elif stated[yes] or stated[no] or not is_yes_no(codes, meanings):
+        strange = codes.notna() & ~codes.isin({*meanings, *UNKNOWN})
+        raise table.fault(
+            column,
+            f"which of {listed(codes)} mean yes, and which no? Give both `{yes}: CODE` and "
+            f"`{no}: CODE` beside it in the study file; other codes then count as unknown.",
+            strange.idxmax(),
+        )
+    answers = codes.map(meanings).astype(float)
+    table.note("blanked", column, "neither yes nor no", codes.count() - answers.count())
+    return answers
+
+
+def read_categories(table: Table, column: str) -> pd.Series:
+    """Levels that differ only in case or spacing are one, under the commonest spelling."""
+    codes = read_codes(table, column)
+    texts = each_distinct(table.cells[column], as_text)[codes.notna()].value_counts()
+    by_rarity = sorted(texts.index, key=lambda text: (texts[text], text))
+    names = {code(text): text for text in by_rarity}
+    return codes.map(names).astype(pd.CategoricalDtype(sorted(names.values(), key=_in_order)))
+
+
+def _in_order(level: str) -> tuple[float, str]:
+    number = re.match(r"-?\d+(\.\d+)?", level)
+    return float(number[0]) if number else np.inf, level.casefold()
+
+
+def read_dipstick(table: Table, column: str) -> pd.Series:
+    results = each_distinct(table.cells[column], _dipstick, float)
+    unreadable = results.eq(-1)
+    if unreadable.sum() > max(2, 0.1 * results.count()):
+        row = unreadable.idxmax()
+        raise table.fault(
+            column,
+            f"{quoted(table.cells.at[row, column])} is not a dipstick result (-, trace, +, 2+). "
+            f"Correct the column, or {how_to_ignore(column)}.",
+            row,
+        )
+    results = results.mask(unreadable)
+    table.note("blanked", column, "not a dipstick result", unreadable.sum())
+    if not pd.api.types.is_numeric_dtype(table.cells[column]) or table.cells[column].max() > 1:
+        table.note("converted", column, "to positive (1+ or more) or negative", results.count())
+    return results
+
+
+def _dipstick(cell: object) -> float:
+    text = code(cell).strip("'()").replace("—", "-").replace("–", "-")
+    if DIPSTICK_NEGATIVE.fullmatch(text):
+        return 0.0
+    if DIPSTICK_POSITIVE.fullmatch(text):
+        return 1.0
+    return np.nan if text in MISSING else YES_NO.get(text, -1.0)

@@ -1,0 +1,66 @@
+"""Noticing a column that holds two units."""
+
+import numpy as np
+import pandas as pd
+
+from bioage.reading.units import FEWEST_FOR_A_MEDIAN, UnitDoubt, Units
+
+ADVICE = "Convert them to one unit, or add a column of units after it."
+IF_REAL = "If they are right as they are, give the column's unit in the study file."
+
+
+def require_one_cluster(values: pd.Series, units: Units, vouched: bool) -> None:
+    """Refuse a second cluster of values that lies just where another unit would put it.
+
+    With `vouched`, a small cluster is taken for real, very ill people.
+    """
+    usual = {unit: values.between(*units.span("usual", unit)) for unit in units.inferable}
+    main = max(usual, key=lambda unit: usual[unit].sum())
+    low, high = units.span("usual", main)
+    for other, strays in usual.items():
+        start, end = units.span("usual", other)
+        # A long tail thins out on its way to the other unit's range; a second unit leaves a gap.
+        if start > high:
+            approach = values.between(min(start / 1.5, (start * high) ** 0.5), start, "left")
+        elif end < low:
+            approach = values.between(end, max(end * 1.5, (end * low) ** 0.5), "right")
+        else:
+            continue
+        strays = strays & (values != 0)
+        # Impossible values are blanked, which is right for a few slips of the keyboard.
+        harmless = not units.possible(values[strays], main).any()
+        share = 0.02 if harmless or vouched else 0.001
+        handful = 10 if vouched and not harmless else 3
+        if strays.sum() >= max(handful, share * len(values), 3 * approach.sum()):
+            advice = ADVICE if strays.mean() >= 0.02 else f"{ADVICE} {IF_REAL}"
+            raise UnitDoubt(
+                f"{strays.sum():,} values, from this row on, look like {units.marker.label} in "
+                f"{other}, and the rest like {main}. {advice}",
+                row=strays.idxmax(),
+            )
+
+
+def require_no_step(values: pd.Series, units: Units) -> None:
+    """Refuse a jump by a conversion factor part-way down, for units whose ranges overlap."""
+    values = values.iloc[:: len(values) // 50_000 + 1]  # Ranking is slow, and this is plenty.
+    numbers, count = values.to_numpy(), len(values)
+    if count < 2 * FEWEST_FOR_A_MEDIAN or len(units.inferable) == 1:
+        return
+    ranks = values.rank().to_numpy() - (count + 1) / 2
+    before = np.arange(1, count)
+    z = np.abs(np.cumsum(ranks)[:-1]) / np.sqrt(before * (count - before) * (count + 1) / 12)
+    cut = int(z.argmax()) + 1
+    is_sorted = abs(np.sign(np.diff(numbers)).sum()) > 0.8 * np.count_nonzero(np.diff(numbers))
+    medians = sorted([np.median(numbers[:cut]), np.median(numbers[cut:])])
+    if z.max() < 5.5 or is_sorted or medians[0] <= 0:
+        return
+    step = np.log(medians[1] / medians[0])
+    for small in units.inferable:
+        for large in units.inferable:
+            factor = np.log(units.known[large].factor / units.known[small].factor)
+            if factor > np.log(1.9) and abs(step - factor) < 0.22 * factor:
+                raise UnitDoubt(
+                    f"{units.marker.label} jumps {np.exp(step):.1f}-fold about here, as it would "
+                    f"between {large} and {small}. {ADVICE} {IF_REAL}",
+                    row=values.index[cut],
+                )

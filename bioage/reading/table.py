@@ -1,0 +1,125 @@
+"""A table's cells as they were saved, and the record of what reading them turned up."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import cached_property
+
+import pandas as pd
+
+from bioage.errors import BioageError
+from bioage.reading.headers import key
+from bioage.reading.notes import Note, NoteKind
+from bioage.reading.numbers import decimal_mark
+
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 500_000_000
+
+
+def require_within_limits(name: str, rows: int, columns: int) -> None:
+    sizes = {
+        "rows": (rows, MAX_ROWS),
+        "columns": (columns, MAX_COLUMNS),
+        "cells": (rows * columns, MAX_CELLS),
+    }
+    for what, (size, limit) in sizes.items():
+        if size > limit:
+            raise BioageError(
+                f"{name} has more than {limit:,} {what}, the limit. "
+                "Save only the rows and columns that the study needs."
+            )
+
+
+def quoted(text: object) -> str:
+    """Users' text as it goes into a message: short, and on one line."""
+    line = "".join(c if c.isprintable() else " " for c in str(text)[:80])
+    return f'"{line}"'
+
+
+def how_to_ignore(column: str) -> str:
+    return f"leave it out with `ignore: [{quoted(column)}]` in the study file"
+
+
+@dataclass
+class Table:
+    """`cells` is indexed by the row number that a spreadsheet would show."""
+
+    name: str
+    cells: pd.DataFrame
+    units: dict[str, str] = field(default_factory=dict)  # From a row of units.
+    row_units: dict[str, pd.Series] = field(default_factory=dict)  # From a column of units.
+    descriptions: dict[str, str] = field(default_factory=dict)  # SAS, SPSS and Stata's labels.
+    value_labels: dict[str, dict] = field(default_factory=dict)
+    repeated: dict[str, str] = field(default_factory=dict)  # A second use of a header: the first.
+    used: set[str] = field(default_factory=set)
+    notes: list[Note] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    doubts: dict[str, BioageError] = field(default_factory=dict)  # About markers set aside.
+    unit_choices: dict[str, list[str]] = field(default_factory=dict)  # Answers to open questions.
+
+    @property
+    def headers(self) -> list[str]:
+        return list(self.cells.columns)
+
+    @cached_property
+    def decimal(self) -> str | None:
+        return decimal_mark(self.cells.head(200).to_numpy(dtype=object).ravel())
+
+    def lookup(self, name: str) -> str | None:
+        """The header spelt so, or the only one that differs in case or punctuation alone."""
+        if name in self.cells:
+            return name
+        alike = [header for header in self.headers if key(header) == key(name)]
+        return alike[0] if len(alike) == 1 else None
+
+    def find(self, name: str, setting: str) -> str:
+        """The header that a study's `setting` names, which now counts as used."""
+        header = self.lookup(name)
+        if header is None:
+            close = get_close_matches(name, self.headers, n=1)
+            advice = f"Did you mean {quoted(close[0])}?" if close else "Correct or remove it."
+            raise BioageError(
+                f"{self.name} has no column {quoted(name)}, which `{setting}` names. {advice}"
+            )
+        self.used.add(header)
+        if header in self.repeated.values():
+            raise self.fault(header, "two columns have this header. Rename or remove one.")
+        return header
+
+    def fault(self, column: str, problem: str, row: object = None) -> BioageError:
+        at = "" if row is None else f", row {row}"
+        return BioageError(f"{self.name}, column {quoted(column)}{at}: {problem}")
+
+    def note(self, kind: NoteKind, column: str, detail: str, count: int) -> None:
+        note = Note(kind, column, detail, int(count))
+        if count and note not in self.notes:
+            self.notes.append(note)
+
+    def drop_rows(self, rows: pd.Series, detail: str) -> None:
+        if rows.any():
+            self.note("rows dropped", "", detail, rows.sum())
+            self.cells = self.cells[~rows]
+
+    def drop_ignored(self, names: list[str]) -> list[str]:
+        """Drop these columns, and return the names that are no column."""
+        headers = {name: self.lookup(name) for name in names}
+        for header in dict.fromkeys(filter(None, headers.values())):
+            self.note("unused", header, "`ignore` lists it.", self.cells[header].count())
+            self.cells = self.cells.drop(columns=header)
+            self.descriptions.pop(header, None)
+            self.repeated = {k: v for k, v in self.repeated.items() if header not in (k, v)}
+        return [name for name, header in headers.items() if header is None]
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Keep a problem for later, so that the user hears of them all at once."""
+        try:
+            yield
+        except BioageError as error:
+            self.problems.extend(error.problems)
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            raise BioageError(*dict.fromkeys(self.problems))

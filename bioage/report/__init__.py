@@ -1,1 +1,0 @@
-"""From result tables to figures, text and documents."""

@@ -1,1 +1,0 @@
-"""Figures, drawn from public tables alone: a module for each chapter."""

@@ -1,1 +1,0 @@
-"""Sentences chosen by the numbers: a module for each chapter."""

@@ -1,0 +1,28 @@
+"""The settings that choose the clocks."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from bioage.study.base import Settings, Texts
+
+Effort = Literal["quick", "standard", "thorough"]
+Imputer = Literal["regression", "mean", "knn", "mice", "autoencoder"]
+
+
+class ClockColumn(Settings):
+    """A biological age that is already in the table."""
+
+    column: str
+    label: str | None = None
+
+
+class ClockSettings(Settings):
+    """The headline clock, those shown beside it, and how they are trained and validated."""
+
+    clock: str | ClockColumn | None = None  # None: the stack, or PanelAge in a small cohort.
+    clocks: Texts | None = None  # None: every ready-made clock that the markers allow.
+    imputer: Imputer | Literal["auto"] = "regression"
+    external: Path | None = None
+    seed: int = Field(1, ge=0)

@@ -1,0 +1,128 @@
+"""The settings that ask the study's questions: exposures, outcomes, endpoints and trials."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from bioage.study.base import ColumnShorthand, ListShorthand, Settings, Texts
+
+AdjustedChapter = Literal["exposure", "health", "mortality"]
+
+
+class ExposureSettings(Settings):
+    """An exposure. It is categorical if it has a `reference`, and otherwise continuous."""
+
+    column: str
+    reference: str | None = None
+    exposed: Texts = []  # The first is the headline comparison. Empty: every other level.
+    levels: dict[str, str] = {}  # A name for each code.
+    label: str | None = None
+    definition: str | None = None
+    unit: str | None = None
+    scale: Literal["linear", "log2"] = "linear"
+    weight: str | None = None  # Its own survey weight, if it was measured in a subsample.
+    dose: str | None = None
+    match: Texts | None = None  # Columns to match on besides age and sex. None: no matching.
+    own_markers: Texts = []  # Markers that measure the exposure itself.
+    ingredients: Texts | None = None  # Markers that it is computed from. None: as far as is known.
+
+
+class Outcome(Settings):
+    """A disease, or another outcome, and the markers that compute or diagnose it."""
+
+    column: str
+    label: str | None = None
+    definition: str | None = None
+    ingredients: Texts | None = None  # None: whatever the catalogue knows for this name.
+    present: Texts = []  # With `absent`, the codes of a column that doesn't say yes and no.
+    absent: Texts = []
+
+
+class EndpointSettings(Settings):
+    """An event that people are followed for."""
+
+    time: str
+    event: str
+    unit: Literal["days", "months", "years"]
+    label: str = "death"
+    definition: str | None = None
+    died: Texts = []  # With `alive`, the codes of an `event` that doesn't say yes and no.
+    alive: Texts = []
+    causes: Texts = []  # The values of `event` that count. Any other value competes.
+    prevalent: str | None = None
+    competing: str | None = None
+
+
+class Trial(Settings):
+    """The column of a trial's arms, and the arm that the others are compared with."""
+
+    arm: str
+    reference: str
+
+
+class Variable(Settings):
+    """What the documents call a covariate or any other column, and how they define it."""
+
+    label: str | None = None
+    unit: str | None = None
+    definition: str | None = None
+
+
+class RiskGroups(Settings):
+    """The limits of Mamoshina et al.'s cardiometabolic groups."""
+
+    cholesterol_ratio: float = Field(4.0, gt=0)
+    glucose: float = Field(5.0, gt=0)  # mmol/L
+    fasted: bool = False  # Says that `glucose` was measured fasting.
+
+
+class QuestionSettings(Settings):
+    """What biological age is set against, and what is adjusted for."""
+
+    exposures: Annotated[list[Annotated[ExposureSettings, ColumnShorthand]], ListShorthand] = Field(
+        [], alias="exposure"
+    )
+    endpoints: Annotated[list[EndpointSettings], ListShorthand] = Field([], alias="survival")
+    diseases: list[Annotated[Outcome, ColumnShorthand]] = []
+    outcomes: list[Annotated[Outcome, ColumnShorthand]] = []
+    trial: Trial | None = None
+
+    covariates: dict[AdjustedChapter | Literal["all"], Texts] = {}
+    models: list[Texts] = []  # Model 1 is age and sex. Each list adds to the model before it.
+    categorical: Texts = []  # Numeric covariates that are codes.
+    variables: dict[str, Variable] = {}
+    groups: Texts = []
+    subgroups: Texts = []
+    mixture: Texts = []
+    scan: Texts = []  # Columns or patterns.
+    mediation: Texts = []  # Endpoints' labels, or diseases.
+    time_scale: Literal["follow-up", "age"] = "follow-up"
+
+    age_bands: list[float] = [30, 40, 50, 60, 70]  # Inner edges; an edge opens the band above it.
+    risk_groups: RiskGroups = RiskGroups()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _share_a_plain_covariate_list(cls, settings: Any) -> Any:
+        if isinstance(settings, dict) and not isinstance(settings.get("covariates", {}), dict):
+            return settings | {"covariates": {"all": settings["covariates"]}}
+        return settings
+
+    @model_validator(mode="after")
+    def _require_rising_bands(self) -> Self:
+        if self.age_bands != sorted(set(self.age_bands)):
+            raise ValueError("`age_bands` must rise, as in [30, 40, 50]")
+        return self
+
+    def covariates_for(self, chapter: AdjustedChapter) -> list[str]:
+        """The covariates that every chapter shares, then this chapter's own."""
+        shared, its_own = self.covariates.get("all", []), self.covariates.get(chapter, [])
+        return list(dict.fromkeys([*shared, *its_own]))
+
+    @property
+    def exposure(self) -> Any:  # TRANSITIONAL
+        return self.exposures[0] if self.exposures else None
+
+    @property
+    def survival(self) -> Any:  # TRANSITIONAL
+        return self.endpoints[0] if self.endpoints else None

@@ -1,0 +1,1 @@
+"""A result table's declared shape, and withholding small groups."""
