@@ -5,7 +5,14 @@ from dataclasses import astuple, dataclass
 import pandas as pd
 
 from bioage.cohort.model import Cohort
-from bioage.cohort.variables import own_column, read_columns, read_design, reserved_names
+from bioage.cohort.questions import Questions, read_questions
+from bioage.cohort.variables import (
+    age_or_sex_column,
+    read_columns,
+    read_design,
+    reserved_names,
+    scanned_columns,
+)
 from bioage.reading.catalogue import catalogue
 from bioage.reading.formats import data_hash, load_table
 from bioage.reading.markers import find_marker, read_markers
@@ -20,7 +27,8 @@ from bioage.reading.people import (
     require_one_sex_each,
 )
 from bioage.reading.table import Table, quoted
-from bioage.study.questions import Outcome
+from bioage.study.clocks import ClockColumn
+from bioage.study.questions import Outcome, Variable
 from bioage.study.settings import Study
 
 # Two people can share a few results by chance, but not this many.
@@ -52,12 +60,13 @@ def read_in_detail(
 ) -> Reading:
     table = as_panels(load_table(study, frame), study)
     who = identify(table, study)
-    study = _without_age_and_sex(table, study, who)
+    # Every model has age and sex already, and twice would be collinear.
+    study = study.without_covariates(lambda name: bool(age_or_sex_column(table, who, name)))
     people = read_people(table, study, who)
     people["split"] = pd.Series(index=people.index, dtype="str")
     reserved = {*astuple(who), *map(table.lookup, reserved_names(study))}
     markers, inputs = read_markers(table, study, set(filter(None, reserved)), scoring)
-    if not markers and not table.problems:
+    if not markers and not table.problems and not isinstance(study.clock, ClockColumn):
         table.problems.append(
             f"{table.name} has no column that bioage recognises as a marker. Use the names in "
             "docs/markers.md as headers, or map yours under `markers` in a study file. If it has "
@@ -65,9 +74,11 @@ def read_in_detail(
         )
     measured = pd.DataFrame({name: m.values for name, m in markers.items()}, index=people.index)
     columns = pd.DataFrame(index=people.index)
+    variables: dict[str, Variable] = {}
     if not scoring:
         people = people.assign(**read_design(table, study))
-        columns = read_columns(table, study, who, people, markers)
+        study = study.model_copy(update={"scan": scanned_columns(table, study, who)})
+        columns, variables = read_columns(table, study, who, people, markers)
         study = _with_known_ingredients(table, study, markers)
         with table.collecting():
             require_one_sex_each(table, who, people)
@@ -76,6 +87,8 @@ def read_in_detail(
         people, measured, columns = people[~copies], measured[~copies], columns[~copies]
     with table.collecting():
         people = people.assign(visit=number_visits(table, study, who, people))
+    questions = Questions() if scoring else read_questions(table, study, people, markers)
+    people = people.assign(**questions.columns)
     table.raise_problems()
 
     design = people.filter(["stratum", "psu"])
@@ -88,6 +101,10 @@ def read_in_detail(
         data_hash=data_hash(study, frame),
         notes=[*table.notes, *_unused(table)],
         sampling_units=None if design.empty else design.dropna().drop_duplicates(ignore_index=True),
+        exposures=questions.exposures,
+        endpoints=questions.endpoints,
+        arm=questions.arm,
+        variables=variables,
     )
     return Reading(cohort, who, markers)
 
@@ -113,7 +130,7 @@ def _without_outcomes(
     outcomes = {
         find_marker(table, outcome.column, "outcomes")
         for outcome in study.outcomes
-        if not own_column(table, Identity(), outcome.column)
+        if not age_or_sex_column(table, Identity(), outcome.column)
     }
     for name, marker in markers.items():
         if marker.column in outcomes and name in inputs:
@@ -125,21 +142,6 @@ def _without_outcomes(
                 "left out", name, "Not listed among the study's markers.", marker.values.count()
             )
     return [name for name in inputs if markers[name].column not in outcomes]
-
-
-def _without_age_and_sex(table: Table, study: Study, who: Identity) -> Study:
-    """Adjusted models and matching have age and sex already; twice would be collinear."""
-
-    def others(names: list[str]) -> list[str]:
-        return [name for name in names if not own_column(table, who, name)]
-
-    exposure = study.exposure
-    if exposure and exposure.match:
-        exposure = exposure.model_copy(update={"match": others(exposure.match)})
-    covariates = {chapter: others(names) for chapter, names in study.covariates.items()}
-    return study.model_copy(
-        update={"covariates": covariates, "exposures": [exposure] if exposure else []}
-    )
 
 
 def _with_known_ingredients(table: Table, study: Study, markers: dict[str, Measurement]) -> Study:

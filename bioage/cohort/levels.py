@@ -55,17 +55,13 @@ def _study_of(study: Study, level: str) -> Study:
     def others(names: list[str]) -> list[str]:
         return [name for name in names if name != study.by]
 
-    exposure = study.exposure
-    if exposure and exposure.match:
-        exposure = exposure.model_copy(update={"match": others(exposure.match)})
     changes = {
         "by": None,
         "title": f"{study.title}: {study.by} {level}",
         "groups": others(study.groups),
-        "covariates": {chapter: others(names) for chapter, names in study.covariates.items()},
-        "exposure": exposure,
+        "subgroups": others(study.subgroups),
     }
-    return study.model_copy(update=changes)
+    return study.without_covariates(lambda name: name == study.by).model_copy(update=changes)
 
 
 def _without_absent_levels(column: pd.Series) -> pd.Series:

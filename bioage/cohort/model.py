@@ -5,12 +5,24 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from bioage.cohort.endpoint import Endpoint
+from bioage.cohort.exposure import Exposure
 from bioage.reading.notes import Note
+from bioage.study.questions import Variable
 from bioage.study.settings import Study
+
+USER_PREFIX = "column: "
+
+
+def user_column(name: str) -> str:
+    """Return the name of a user's column in an analysis frame, which none of ours can have."""
+    return f"{USER_PREFIX}{name}"
 
 
 @dataclass(frozen=True)
 class FlowStep:
+    """One step of the participant flow, with the rows that it excluded and left."""
+
     reason: str
     excluded: int
     remaining: int
@@ -20,15 +32,17 @@ class FlowStep:
 class Cohort:
     """One row for each visit. The three frames share a RangeIndex.
 
-    people: `id` (text), `visit` (1, 2, ... within a person), `age`, `sex` ("female" or "male"),
-        `split` ("train" or "test"). Where the study names them, also `exposure` (categorical:
-        reference, then the exposed levels; anything else is missing), `dose`, `time` (years),
-        `event` (0 or 1), `weight`, `fasting_weight`, `stratum` and `psu`.
+    people: `id` (text), `visit` (1, 2, ... within a person), `age`, `sex` ("female" or "male")
+        and `split` ("train" or "test"). Where the study has them, also `family`, `visit_label`,
+        `visit_years` (since the person's first visit), `weight`, `fasting_weight`, `stratum`,
+        `psu`, and the columns that `exposures`, `endpoints` and `arm` name.
     measured: every recognised marker, under its catalogue name and in its catalogue unit.
     columns: the other columns that the study names (diseases, outcomes, covariates, groups,
-        matching, exclusions, `by`), under the study's spelling. Numbers and yes/no are floats,
-        the rest categorical.
+        subgroups, mixture, scan, matching, exclusions, `by`, a clock's column), under the study's
+        spelling. Numbers and yes/no are floats, the rest categorical.
     inputs: the markers that clocks may use, in catalogue order.
+    exposures, endpoints: in the study's order, so the first of each is the headline.
+    arm: a trial's arm, as a categorical exposure.
     sampling_units: each `stratum` and `psu` in the table before any exclusion, which a
         subpopulation's standard errors need.
     """
@@ -42,9 +56,28 @@ class Cohort:
     notes: list[Note] = field(default_factory=list)
     flow: list[FlowStep] = field(default_factory=list)
     sampling_units: pd.DataFrame | None = None
+    exposures: list[Exposure] = field(default_factory=list)
+    endpoints: list[Endpoint] = field(default_factory=list)
+    arm: Exposure | None = None
+    variables: dict[str, Variable] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.people)
+
+    @property
+    def death(self) -> Endpoint | None:
+        """The endpoint that is death from any cause, if the study has it."""
+        return next((endpoint for endpoint in self.endpoints if endpoint.is_death), None)
+
+    @property
+    def clusters(self) -> pd.Series:
+        """Each row's family, or else its person. A cluster shares a split and a fold."""
+        return self.people["family" if "family" in self.people else "id"]
+
+    def variable(self, name: str) -> Variable:
+        """Return a column's label, unit and definition, by its name in the study or the frame."""
+        name = name if name in self.variables else name.removeprefix(USER_PREFIX)
+        return self.variables.get(name, Variable(label=name))
 
     @property
     def features(self) -> pd.DataFrame:

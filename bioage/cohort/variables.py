@@ -1,55 +1,52 @@
-"""The columns that a study names beyond markers: exposure, outcomes, survival and the design."""
+"""The columns that a study names beyond markers, exposures and endpoints."""
 
-import numpy as np
+from dataclasses import astuple
+from fnmatch import fnmatchcase
+
 import pandas as pd
 
+from bioage.cohort.cells import read_amounts, read_labels, read_variable
 from bioage.reading import codes
+from bioage.reading.catalogue import catalogue
 from bioage.reading.markers import find_marker
-from bioage.reading.measurements import Measurement, blank_unreadable, read_cells
-from bioage.reading.people import DAYS_IN_A_YEAR, OLDEST, Identity
+from bioage.reading.measurements import Measurement
+from bioage.reading.people import Identity
 from bioage.reading.table import Table, quoted
+from bioage.study.clocks import ClockColumn
 from bioage.study.population import Split
-from bioage.study.questions import EndpointSettings, ExposureSettings, Outcome
+from bioage.study.questions import Outcome, Variable
 from bioage.study.settings import Study
 
-IN_A_YEAR = {"days": DAYS_IN_A_YEAR, "months": 12, "years": 1}
+NUMERIC_SETTINGS = {"outcomes", "mixture", "scan", "clock"}
 
 
 def reserved_names(study: Study) -> list[str]:
-    """Columns that are no markers whatever they are called, such as a survey's `weight`."""
+    """Return the columns that are no markers whatever they are called, such as a `weight`."""
     names: list[str | None] = [*study.categorical, *(disease.column for disease in study.diseases)]
-    names += [setting.column for setting in (study.split, study.exposure) if setting]
-    names += [study.survival.time, study.survival.event] if study.survival else []
+    names += [study.family, study.split and study.split.column, study.trial and study.trial.arm]
+    names += [study.clock.column] if isinstance(study.clock, ClockColumn) else []
+    for exposure in study.exposures:
+        has_levels = exposure.reference is not None or exposure.levels
+        names += [exposure.column if has_levels else None, exposure.weight]
+    for endpoint in study.endpoints:
+        names += [endpoint.time, endpoint.event, endpoint.prevalent, endpoint.competing]
     names += study.survey.model_dump().values() if study.survey else []
     return [name for name in names if name]
 
 
 def read_design(table: Table, study: Study) -> dict[str, pd.Series]:
-    """The columns of Cohort.people that follow id, visit, age and sex."""
+    """Return the columns of `Cohort.people` that hold the split and the survey's design."""
     design = {}
     if study.split:
         with table.collecting():
             design["split"] = _read_split(table, study.split)
-    if study.exposure:
-        with table.collecting():
-            design["exposure"] = _read_exposure(table, study.exposure)
-        with table.collecting():
-            if study.exposure.dose:
-                design["dose"] = _read_amounts(table, study.exposure.dose, "exposure.dose")
-    if study.survival:
-        with table.collecting():
-            design["time"] = _read_time(table, study.survival)
-        with table.collecting():
-            stated = {"died": study.survival.died, "alive": study.survival.alive}
-            column = table.find(study.survival.event, "survival.event")
-            design["event"] = codes.read_yes_no(table, column, stated, codes.DEATH)
     survey = study.survey.model_dump(exclude_none=True) if study.survey else {}
     for part, name in survey.items():
         with table.collecting():
             if part.endswith("weight"):
-                design[part] = _read_amounts(table, name, f"survey.{part}")
+                design[part] = read_amounts(table, name, f"survey.{part}")
             else:
-                design[part] = _read_labels(table, table.find(name, f"survey.{part}"))
+                design[part] = read_labels(table, table.find(name, f"survey.{part}"))
     return design
 
 
@@ -66,87 +63,53 @@ def _read_split(table: Table, split: Split) -> pd.Series:
     return test.map({True: "test", False: "train"}).where(sides.notna())
 
 
-def _read_exposure(table: Table, exposure: ExposureSettings) -> pd.Series:
-    column = table.find(exposure.column, "exposure")
-    levels = codes.read_categories(table, column)
-    held = {codes.code(level): level for level in levels.cat.categories}
-    names: dict[str, str] = {}  # The table's spelling, and the study's.
-    for name in [exposure.reference, *exposure.exposed]:
-        wanted = codes.stated_code(table, column, name)
-        truth = codes.YES_NO.get(wanted, np.nan)
-        alike = [level for code, level in held.items() if codes.YES_NO.get(code) == truth]
-        found = alike if alike and codes.is_yes_no(pd.Series(list(held))) else [held.get(wanted)]
-        if None in found or names.keys() & set(found):
-            cause = (
-                f"no row is {quoted(name)}" if None in found else f"{quoted(name)} is named twice"
+def scanned_columns(table: Table, study: Study, who: Identity) -> list[str]:
+    """Return the names in `scan`, with each pattern replaced by the headers that it matches."""
+    taken = {*astuple(who), *map(table.lookup, reserved_names(study))}
+    names = []
+    for pattern in study.scan:
+        if pattern in table.cells or not set(pattern) & set("*?["):
+            names.append(pattern)
+            continue
+        matched = [
+            header
+            for header in table.headers
+            if fnmatchcase(header.casefold(), pattern.casefold()) and header not in taken
+        ]
+        numeric = [header for header in matched if _holds_numbers(table, header)]
+        for header in matched:
+            if header not in numeric:
+                detail = "`scan` matches it, but it holds no numbers that vary."
+                table.note("unused", header, detail, max(1, table.cells[header].count()))
+                table.used.add(header)
+        if not numeric:
+            table.problems.append(
+                f"{table.name} has no column of numbers that matches {quoted(pattern)} in `scan`. "
+                "Correct the pattern, in which * stands for any text."
             )
-            raise table.fault(
-                column,
-                f"{cause}; it holds {codes.listed(levels)}. "
-                "Correct `reference` and `exposed` in the study file.",
-            )
-        names |= dict.fromkeys(filter(None, found), name)
-    if not exposure.exposed:
-        others = [level for code, level in held.items() if code not in codes.UNKNOWN]
-        names |= {level: level for level in others if level not in names}
-    order = list(dict.fromkeys(names.values()))
-    if not 2 <= len(order) <= 20:
-        raise table.fault(
-            column,
-            f"an exposure needs 2 to 20 levels, and it has {len(order):,}. "
-            "Name a column of groups; an amount goes in `dose`.",
-        )
-    groups = levels.astype(object).map(names).astype(pd.CategoricalDtype(order))
-    detail = "neither the reference nor an exposed level"
-    table.note("blanked", column, detail, levels.count() - groups.count())
-    return groups
+        names += numeric
+    return list(dict.fromkeys(names))
 
 
-def read_numbers(table: Table, column: str) -> pd.Series:
-    cells = read_cells(table, column)
-    return blank_unreadable(table, column, cells, _not_plain(cells))
-
-
-def _not_plain(cells: pd.DataFrame) -> pd.Series:
-    marked = cells["unit"].notna() | cells["limit"].ne(0) | cells["flagged"]
-    return cells["unreadable"] | marked | np.isinf(cells["value"])
-
-
-def _read_amounts(table: Table, name: str, setting: str) -> pd.Series:
-    column = table.find(name, setting)
-    amounts = read_numbers(table, column)
-    if (negative := amounts < 0).any():
-        problem = f"`{setting}` can't be negative. Correct it, or leave the cell empty."
-        raise table.fault(column, problem, negative.idxmax())
-    return amounts
-
-
-def _read_time(table: Table, survival: EndpointSettings) -> pd.Series:
-    column = table.find(survival.time, "survival.time")
-    years = _read_amounts(table, column, "survival.time") / IN_A_YEAR[survival.unit]
-    if (too_long := years > OLDEST).any():
-        problem = f"follow-up comes to over {OLDEST} years. Check it, and `survival.unit`."
-        raise table.fault(column, problem, too_long.idxmax())
-    if survival.unit != "years":
-        table.note("converted", column, f"from {survival.unit} to years", years.count())
-    return years
-
-
-def _read_labels(table: Table, column: str) -> pd.Series:
-    labels = codes.read_categories(table, column).astype(object)
-    plain = all(label.isdecimal() and len(label) < 15 for label in labels.dropna().unique())
-    return labels.astype(float) if plain else labels
+def _holds_numbers(table: Table, header: str) -> bool:
+    values = read_variable(table, header)
+    return pd.api.types.is_numeric_dtype(values) and values.nunique() > 1
 
 
 def named_columns(study: Study) -> dict[str, str]:
-    """Each name that goes into Cohort.columns, with the setting that gives it."""
+    """Return each name that goes into `Cohort.columns`, with the setting that gives it."""
     lists = {
         "categorical": study.categorical,
         "by": [study.by] if study.by else [],
         "exclude": [exclusion.column for exclusion in study.exclude],
-        "exposure.match": (study.exposure and study.exposure.match) or [],
+        "exposure.match": [name for exposure in study.exposures for name in exposure.match or []],
         "groups": study.groups,
+        "subgroups": study.subgroups,
         "covariates": [name for names in study.covariates.values() for name in names],
+        "models": [name for names in study.models for name in names],
+        "scan": study.scan,
+        "mixture": study.mixture,
+        "clock": [study.clock.column] if isinstance(study.clock, ClockColumn) else [],
         "outcomes": [outcome.column for outcome in study.outcomes],
         "diseases": [disease.column for disease in study.diseases],
     }
@@ -155,52 +118,63 @@ def named_columns(study: Study) -> dict[str, str]:
 
 def read_columns(
     table: Table, study: Study, who: Identity, people: pd.DataFrame, markers: dict[str, Measurement]
-) -> pd.DataFrame:
-    known = {measurement.column: measurement.values for measurement in markers.values()}
+) -> tuple[pd.DataFrame, dict[str, Variable]]:
+    """Return `Cohort.columns`, and what the documents should call each of them."""
+    measurements = {measurement.column: measurement for measurement in markers.values()}
+    known = {header: measurement.values for header, measurement in measurements.items()}
     known |= {who.age or "age": people["age"], who.sex or "sex": people["sex"].astype("category")}
     coded = {
         outcome.column: outcome for outcome in study.outcomes if outcome.present or outcome.absent
     }
     coded |= {disease.column: disease for disease in study.diseases}
-    columns = {}
+    columns, variables = {}, {}
     for name, setting in named_columns(study).items():
         with table.collecting():
-            column = own_column(table, who, name) or find_marker(table, name, setting)
+            header = age_or_sex_column(table, who, name) or find_marker(table, name, setting)
             if name in coded:
-                columns[name] = _read_disease(table, column, coded[name])
+                values = _read_disease(table, header, coded[name])
             elif name in study.categorical:
-                columns[name] = codes.read_categories(table, column)
+                values = codes.read_categories(table, header)
             else:
-                columns[name] = known[column] if column in known else _read_any(table, column)
-            is_numeric = pd.api.types.is_numeric_dtype(columns[name])
-            if column in table.doubts and columns[name].nunique() > 2 and is_numeric:
-                raise table.doubts[column]
-            if setting == "outcomes" and not is_numeric:
-                raise table.fault(column, "an outcome must be a number, or yes and no. Recode it.")
-    return pd.DataFrame(columns, index=table.cells.index)
+                values = known[header] if header in known else read_variable(table, header)
+            is_numeric = pd.api.types.is_numeric_dtype(values)
+            if header in table.doubts and values.nunique() > 2 and is_numeric:
+                raise table.doubts[header]
+            if setting in NUMERIC_SETTINGS and not is_numeric:
+                problem = f"a column in `{setting}` must be a number, or yes and no. Recode it."
+                raise table.fault(header, problem)
+            columns[name] = values
+            variables[name] = _describe(table, study, name, header, measurements.get(header))
+    return pd.DataFrame(columns, index=table.cells.index), variables
 
 
-def own_column(table: Table, who: Identity, name: str) -> str | None:
-    """The column of age or sex, if that is what this name means."""
-    own = {"age": who.age or "age", "sex": who.sex or "sex"}
-    column = table.lookup(name) or own.get(name)
-    return column if column in own.values() else None
+def _describe(
+    table: Table, study: Study, name: str, header: str, measurement: Measurement | None
+) -> Variable:
+    """The study's own words come first, and then the catalogue's or the file's."""
+    outcomes = [*study.diseases, *study.outcomes]
+    stated = [
+        *(entry for entry in [*outcomes, *study.exposures] if entry.column == name),
+        study.variables.get(name),
+    ]
+
+    def first(field: str) -> str | None:
+        return next(filter(None, (getattr(entry, field, None) for entry in stated)), None)
+
+    marker = measurement and catalogue().markers[measurement.marker]
+    return Variable(
+        label=first("label") or (marker.label if marker else name),
+        unit=marker.unit if marker else first("unit") or table.units.get(header),
+        definition=first("definition") or table.descriptions.get(header),
+    )
+
+
+def age_or_sex_column(table: Table, who: Identity, name: str) -> str | None:
+    """Return the header of age or sex, if that is what this name means."""
+    headers = {"age": who.age or "age", "sex": who.sex or "sex"}
+    header = table.lookup(name) or headers.get(name)
+    return header if header in headers.values() else None
 
 
 def _read_disease(table: Table, column: str, disease: Outcome) -> pd.Series:
     return codes.read_yes_no(table, column, {"present": disease.present, "absent": disease.absent})
-
-
-def _read_any(table: Table, column: str) -> pd.Series:
-    cells = read_cells(table, column)
-    odd = _not_plain(cells)
-    if not odd.any():
-        return cells["value"]
-    texts = codes.read_codes(table, column)
-    if codes.is_yes_no(texts):
-        return _read_disease(table, column, Outcome(column=column))
-    # A few words among many different numbers are remarks; among a few, they are levels ("3+").
-    distinct = cells["value"][~odd].nunique()
-    if (distinct > 10 and odd.sum() < texts.count() / 2) or set(texts[odd]) <= codes.UNKNOWN:
-        return blank_unreadable(table, column, cells, odd)
-    return codes.read_categories(table, column)

@@ -1,5 +1,6 @@
 """The settings that ask the study's questions: exposures, outcomes, endpoints and trials."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -58,6 +59,8 @@ class Trial(Settings):
 
     arm: str
     reference: str
+    levels: dict[str, str] = {}  # A name for each code.
+    label: str | None = None
 
 
 class Variable(Settings):
@@ -114,10 +117,31 @@ class QuestionSettings(Settings):
             raise ValueError("`age_bands` must rise, as in [30, 40, 50]")
         return self
 
+    def additions_for(self, chapter: AdjustedChapter) -> list[list[str]]:
+        """Return what Models 2, 3, ... each add. `covariates` makes one model after `models`."""
+        further = [*self.covariates.get("all", []), *self.covariates.get(chapter, [])]
+        return [names for names in [*self.models, further] if names]
+
     def covariates_for(self, chapter: AdjustedChapter) -> list[str]:
-        """The covariates that every chapter shares, then this chapter's own."""
-        shared, its_own = self.covariates.get("all", []), self.covariates.get(chapter, [])
-        return list(dict.fromkeys([*shared, *its_own]))
+        """Return the covariates of the chapter's last model, besides age and sex."""
+        return list(dict.fromkeys(name for names in self.additions_for(chapter) for name in names))
+
+    def without_covariates(self, unwanted: Callable[[str], bool]) -> Self:
+        """Return these settings with the unwanted columns neither adjusted for nor matched on."""
+
+        def others(names: list[str]) -> list[str]:
+            return [name for name in names if not unwanted(name)]
+
+        exposures = [
+            exposure.model_copy(update={"match": exposure.match and others(exposure.match)})
+            for exposure in self.exposures
+        ]
+        changes = {
+            "covariates": {chapter: others(names) for chapter, names in self.covariates.items()},
+            "models": [others(names) for names in self.models],
+            "exposures": exposures,
+        }
+        return self.model_copy(update=changes)
 
     @property
     def exposure(self) -> Any:  # TRANSITIONAL
