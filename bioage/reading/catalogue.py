@@ -58,3 +58,8 @@ class Catalogue(Settings):
 def catalogue() -> Catalogue:
     text = files("bioage.reading").joinpath("catalogue.yml").read_text(encoding="utf-8")
     return Catalogue.model_validate(yaml.load(text, yaml.CSafeLoader))
+
+
+def marker_named(name: str) -> Marker:
+    """Return the catalogue's entry, or one with no unit or ranges for any other measurement."""
+    return catalogue().markers.get(name) or Marker(label=name, panel="Other measurements")

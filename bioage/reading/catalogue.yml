@@ -619,6 +619,23 @@ markers:
     median: [0.6, 3]
     usual: [0.5, 2.7]
     possible: [0, 60]
+  hls_reticulocyte_pct:
+    label: High light scatter reticulocyte percentage
+    panel: Red cells and platelets
+    synonyms: [HLR%]
+    unit: "%"
+    fixed_units: {ukb 30290: "%"}
+    median: [0.15, 0.9]
+    usual: [0.1, 0.95]
+    possible: [0, 30]
+  mscv:
+    label: Mean sphered cell volume
+    panel: Red cells and platelets
+    unit: fL
+    fixed_units: {ukb 30270: fL}
+    median: [72, 95]
+    usual: [72, 95]
+    possible: [35, 210]
   platelets:
     label: Platelet count
     panel: Red cells and platelets
@@ -641,6 +658,17 @@ markers:
     median: [6.5, 12.5]
     usual: [6.5, 12.5]
     possible: [3, 22]
+  pdw:
+    label: Platelet distribution width
+    panel: Red cells and platelets
+    loinc: 51631-0
+    synonyms: [PDW%, 血小板分布宽度, 血小板体积分布宽度]
+    unit: "%"
+    other_units: {fL: {}}  # Analysers define it in two ways, which no factor joins.
+    fixed_units: {ukb 30110: "%"}
+    median: [9, 19]
+    usual: [9, 19]
+    possible: [4, 90]
   plateletcrit:
     label: Plateletcrit
     panel: Red cells and platelets

@@ -9,7 +9,7 @@ import pandas as pd
 
 from bioage.reading.headers import key
 from bioage.reading.numbers import MISSING, tidy
-from bioage.reading.table import Table, how_to_ignore, quoted
+from bioage.reading.table import Table, how_to_confirm, how_to_ignore, quoted
 from bioage.study.table import SexColumn
 
 
@@ -121,8 +121,13 @@ def read_yes_no(
     column: str,
     stated: Mapping[str, Sequence[str]],
     meanings: Mapping[str, float] = YES_NO,
+    lone_yes: bool = False,
 ) -> pd.Series:
-    """`stated` has the study's two keys, for yes and then for no, each with its codes."""
+    """Return 1 for yes, 0 for no and NaN for unknown.
+
+    `stated` has the study's two keys, for yes and then for no, each with its codes. `lone_yes`
+    accepts a column that is only yes or empty, for a caller that treats empty as no.
+    """
     codes, (yes, no) = read_codes(table, column), stated
     if stated[yes] and stated[no]:
         meanings = {
@@ -146,7 +151,23 @@ def read_yes_no(
         )
     answers = codes.map(meanings).astype(float)
     table.note("blanked", column, "neither yes nor no", codes.count() - answers.count())
+    if not lone_yes:
+        no_code = next(iter(stated[no]), "0")
+        require_both_answers(table, column, answers, no_code)
     return answers
+
+
+def require_both_answers(table: Table, column: str, answers: pd.Series, no_code: str = "0") -> None:
+    """Ask what the empty cells mean in a column whose other cells are all yes, which is 1."""
+    empty = table.cells[column].isna()
+    if answers.min() == answers.max() == 1 and empty.any() and column not in table.confirmed:
+        raise table.fault(
+            column,
+            f"it is only yes ({answers.count():,} cells) or empty ({empty.sum():,}). If empty "
+            f"means no, write `empty: {{{quoted(column)}: {quoted(no_code)}}}` in the study file. "
+            f"If it means unknown, {how_to_confirm(column)}.",
+            empty.idxmax(),
+        )
 
 
 def read_categories(table: Table, column: str) -> pd.Series:

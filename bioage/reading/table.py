@@ -42,6 +42,11 @@ def how_to_ignore(column: str) -> str:
     return f"leave it out with `ignore: [{quoted(column)}]` in the study file"
 
 
+def how_to_confirm(column: str) -> str:
+    """Return the advice that ends a question about unusual values which may be real."""
+    return f"write `confirmed: [{quoted(column)}]` in the study file"
+
+
 @dataclass
 class Table:
     """`cells` is indexed by the row number that a spreadsheet would show."""
@@ -58,6 +63,8 @@ class Table:
     problems: list[str] = field(default_factory=list)
     doubts: dict[str, BioageError] = field(default_factory=dict)  # About markers set aside.
     unit_choices: dict[str, list[str]] = field(default_factory=dict)  # Answers to open questions.
+    missing_choices: dict[str, list[str]] = field(default_factory=dict)  # Codes in question.
+    confirmed: set[str] = field(default_factory=set)  # Columns whose odd values are real.
 
     @property
     def headers(self) -> list[str]:

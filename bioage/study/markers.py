@@ -19,3 +19,5 @@ class MarkerSettings(Settings):
     markers: list[Annotated[MarkerColumn, ColumnShorthand]] | None = None
     units: dict[str, str] = {}  # By column, for measurements whether or not the clock uses them.
     missing: dict[str, Texts] = {}  # By column, the codes that mean no answer.
+    empty: dict[str, str] = {}  # By column, the value that an empty cell stands for.
+    confirmed: Texts = []  # Columns whose unusual values are real.

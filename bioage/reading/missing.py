@@ -1,0 +1,147 @@
+"""Codes that stand for a missing value: those that a study declares, and those it overlooks."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from bioage.reading.codes import code, each_distinct, stated_code
+from bioage.reading.table import Table, how_to_confirm, quoted
+from bioage.study.markers import MarkerSettings
+
+# The digits of the codes that people choose: 9, 77, 98, 99.9, 997, 8888, 666.
+CODE_DIGITS = re.compile(r"([789])\1*|9+[78]|99+[56]|([56])\2\2+")
+SMALLEST_PILE = 3
+FEWEST_OTHER_VALUES = 5
+MOST_LEVELS = 10  # A column with more distinct values is a measurement, not a set of levels.
+SPIKE = 5  # A code among real values is this many times as common as any of its neighbours.
+
+
+def apply_codes(table: Table, study: MarkerSettings) -> None:
+    """Apply the settings `empty`, `missing` and `confirmed` to the cells, before any is read."""
+    for name, meaning in study.empty.items():
+        with table.collecting():
+            _fill(table, _header(table, name, "empty"), meaning)
+    for name, codes in study.missing.items():
+        with table.collecting():
+            _blank(table, _header(table, name, "missing"), codes)
+    for name in study.confirmed:
+        with table.collecting():
+            table.confirmed.add(_header(table, name, "confirmed"))
+
+
+def require_no_codes(table: Table, column: str, numbers: pd.Series) -> None:
+    """Ask about values that look like codes. `numbers` are as the table has them, unconverted."""
+    if column in table.confirmed:
+        return
+    piles = suspected_codes(numbers)
+    if not piles:
+        return
+    codes = table.missing_choices[column] = [f"{value:.10g}" for value in piles]
+    found = " and ".join(f"{value:.10g} ({count:,} of its cells)" for value, count in piles.items())
+    raise table.fault(
+        column,
+        f"{found} stands apart from its other values, as a code for missing would. If it is one, "
+        f"write `missing: {{{quoted(column)}: [{', '.join(codes)}]}}` in the study file. "
+        f"If it is real, {how_to_confirm(column)}.",
+        numbers.isin(piles).idxmax(),
+    )
+
+
+def suspected_codes(numbers: pd.Series) -> dict[float, int]:
+    """Return each value that looks like a code for missing, with its count, in rising order."""
+    array = numbers.to_numpy(dtype=float)
+    values, counts = np.unique(array[np.isfinite(array)], return_counts=True)
+    shaped = _shaped_like_codes(values)
+    if counts[~shaped].sum() < FEWEST_OTHER_VALUES:
+        return {}
+    suspect = _beyond_a_gap(values, counts, shaped) | _negative_codes(values, counts)
+    if len(values) > MOST_LEVELS:
+        suspect |= _spikes(values, counts, shaped)
+    return dict(zip(values[suspect].tolist(), counts[suspect].tolist(), strict=True))
+
+
+def _shaped_like_codes(values: np.ndarray) -> np.ndarray:
+    hundredths = np.abs(values) * 100
+    shaped = (hundredths >= 600) & (np.abs(hundredths - hundredths.round()) < 0.01)
+    for position in np.flatnonzero(shaped & (np.abs(values) % 10 >= 5)):
+        digits = f"{abs(values[position]):.2f}".rstrip("0").replace(".", "")
+        shaped[position] = CODE_DIGITS.fullmatch(digits) is not None
+    return shaped & (np.abs(values) % 10 >= 5)
+
+
+def _beyond_a_gap(values: np.ndarray, counts: np.ndarray, shaped: np.ndarray) -> np.ndarray:
+    """Mark piles that the other values stop short of. A top code or a limit has no such gap."""
+    ordinary = np.flatnonzero(~shaped)
+    middle = ordinary[np.searchsorted(counts[ordinary].cumsum(), counts[ordinary].sum() / 2)]
+    suspect = np.zeros(len(values), dtype=bool)
+    for outwards in (1, -1):
+        edge = ordinary[-1] if outwards == 1 else ordinary[0]
+        inner = values[edge::-outwards][:5]
+        step = np.abs(np.diff(inner)).max(initial=0)
+        if len(values) > MOST_LEVELS and SMALLEST_PILE < counts[edge] < counts.sum() / 2:
+            # Any value can be a code if it lies twice as far out as all others: a BMI of 0.
+            suspect[edge] = (
+                abs(inner[0] - inner[1:2]).sum() > abs(inner[1:2] - values[middle]).sum() > 0
+            )
+        for position in np.arange(len(values))[edge::outwards][1:]:
+            gap = abs(values[position] - values[edge])
+            reach = abs(values[edge] - values[middle])
+            is_pile = counts[position] >= SMALLEST_PILE and gap > 1.5 * step
+            if is_pile or gap > 2 * max(reach, step, abs(values[edge]) / 2):
+                suspect[position] = True
+            else:
+                edge = position
+    return suspect
+
+
+def _negative_codes(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Mark a few negative whole numbers in a column that is otherwise never negative."""
+    negative = values < 0
+    few = 0 < negative.sum() <= 4 and negative.sum() < len(values) - 1
+    # A scale such as -2 to 2, or a change, has every whole number on its way down.
+    is_scale = negative.sum() == -values[0] and (negative.sum() > 1 or values[-1] == 1)
+    is_scale = is_scale and values[-1] <= -2 * values[0]
+    return negative & bool(few and not is_scale and (values[negative] % 1 == 0).all())
+
+
+def _spikes(values: np.ndarray, counts: np.ndarray, shaped: np.ndarray) -> np.ndarray:
+    """Mark codes among the real values, such as a CRP of 99, which their count gives away."""
+    suspect = np.zeros(len(values), dtype=bool)
+    for position in np.flatnonzero(shaped[:-1] & (counts[:-1] >= 2 * SPIKE)):
+        near = np.abs(values - values[position]) <= 0.25 * abs(values[position])
+        near[max(position - 3, 0) : position + 4] = True
+        is_single_digit = values[position] in (7, 8, 9)
+        commonest = counts[near & ~shaped].max(initial=1)
+        suspect[position] = (
+            position > 0 and not is_single_digit and counts[position] >= SPIKE * commonest
+        )
+    return suspect
+
+
+def _header(table: Table, name: str, setting: str) -> str:
+    """Return the column that a setting names, which that alone does not make a used one."""
+    return table.lookup(name) or table.find(name, setting)
+
+
+def _fill(table: Table, column: str, meaning: str) -> None:
+    cells = table.cells[column]
+    empty = cells.isna() | each_distinct(cells, code).eq("")
+    table.cells = table.cells.assign(**{column: cells.astype(object).mask(empty, meaning)})
+    table.note("substituted", column, "empty, and read as the study's `empty` says", empty.sum())
+
+
+def _blank(table: Table, column: str, codes: list[str]) -> None:
+    cells = table.cells[column]
+    declared = {_spelling(text) for c in codes for text in (c, stated_code(table, column, c))}
+    coded = each_distinct(cells, lambda cell: _spelling(cell) in declared).eq(True)
+    table.cells = table.cells.assign(**{column: cells.mask(coded)})
+    table.note("blanked", column, "a code that the study lists under `missing`", coded.sum())
+
+
+def _spelling(cell: object) -> str:
+    """Return one spelling for 99.9, "99,90" and the 99.90000153 of a single-precision file."""
+    text = code(cell)
+    return (
+        f"{float(text.replace(',', '.')):.7g}" if re.fullmatch(r"-?\d+([.,]\d+)?", text) else text
+    )
