@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from bioage.clocks.clock import Clock, score_phenoage
+from bioage.clocks.scoring import Clock, score_phenoage
 from bioage.cohort.assembly import read_cohort
 from bioage.pipeline import Source, clocks_of
 from bioage.results import Results

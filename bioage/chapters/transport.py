@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.chapters.accuracy import accuracy_table, among
-from bioage.clocks.clock import Clock
+from bioage.clocks.scoring import Clock
 from bioage.cohort.assembly import MARKERS_THAT_IDENTIFY
 from bioage.cohort.model import Cohort
 

@@ -1,146 +1,150 @@
-"""A trained clock, which scores new people and flags those it can't vouch for."""
+"""What a clock is. All other code asks this description, and never tests a clock's name."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
 
-import joblib
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
+from numpy.typing import ArrayLike
 
-from bioage.clocks.phenoage import phenoage, phenoage_inputs
-from bioage.clocks.training_summary import TrainingSummary
 from bioage.cohort.model import Cohort
-from bioage.errors import BioageError
-from bioage.reading.catalogue import catalogue
 from bioage.stats.age_curve import AgeCurve
 
 if TYPE_CHECKING:
-    from bioage.clocks.stack import FrozenStack
+    from bioage.clocks.training import Training
+    from bioage.clocks.training_summary import TrainingSummary
 
-_BLOCK = 8192
-_PHENOAGE_AGES = (20, 84)  # Those of NHANES III's adults, on whom it was fitted.
+# Takes the frame of `Clock.inputs`, and returns a value for each row: NaN where it has none.
+Scorer = Callable[[pd.DataFrame], ArrayLike]
+# Cross-fits a clock to a cohort. It uses the clock's markers, and no others.
+Trainer = Callable[["Training", "Clock"], "Trained"]
+
+OLDEST_POSSIBLE = 125.0  # Nobody is known to have lived past 122.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Clock:
-    training: TrainingSummary
-    stack: "FrozenStack"
-    curve: AgeCurve
+    """A measure of biological age. It has `score`, `train` or `column`.
+
+    Attributes:
+        name: Its key in study files and tables.
+        label: What documents call it.
+        markers: Those that it uses, by catalogue name. For a clock that is still to be trained,
+            none means all of the cohort's inputs.
+        score: How to score anyone. A trained clock gains this from its training.
+        train: How to fit it to a cohort, for a clock that is not ready-made.
+        column: The table's column that already holds it.
+        unit: "years", or "SD" for a score that is not an age.
+        takes_age: Whether chronological age is an input. If so, it is never ranked by its error.
+        takes_sex: Whether sex is an input.
+        trained_on: What it learned from. "health" is likeness to young and healthy people.
+        population: Whom it learned from, for a ready-made clock.
+        citation: Its key in reports/references.bib.
+        fewest_markers: How many of its markers a person needs. None means all of them.
+        stand_ins: For a marker, another that takes its place in someone who lacks it.
+        ages: The youngest and oldest ages, in whole years, at which it can be trusted.
+        possible: The lowest and highest score that a living person could have.
+        in_sample: Whether it scores the people whom it learned from, to show overfitting.
+        systems: A clock for each system of the body, if it has them.
+        curve: Its usual value by age and sex among the people whom it learned from, if known.
+        training: What a clock that bioage trained remembers about those people.
+    """
+
+    name: str
+    label: str
+    markers: tuple[str, ...] = ()
+    score: Scorer | None = field(default=None, repr=False)
+    train: Trainer | None = field(default=None, repr=False)
+    column: str | None = None
+    unit: Literal["years", "SD"] = "years"
+    takes_age: bool = True
+    takes_sex: bool = False
+    trained_on: Literal["age", "death", "health", "unknown"] = "unknown"
+    population: str | None = None
+    citation: str | None = None
+    fewest_markers: int | None = None
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    ages: tuple[float, float] = (18, OLDEST_POSSIBLE)
+    possible: tuple[float, float] = (0, OLDEST_POSSIBLE)
+    in_sample: bool = False
+    systems: tuple["Clock", ...] = field(default=(), repr=False)
+    curve: AgeCurve | None = field(default=None, repr=False)
+    training: "TrainingSummary | None" = field(default=None, repr=False)
 
     @property
-    def markers(self) -> list[str]:
-        return [marker.name for marker in self.training.markers]
+    def in_years(self) -> bool:
+        """Whether its values are ages, so that its gaps are in years."""
+        return self.unit == "years"
 
-    def predicted_ages(self, cohort: Cohort, threads: int = 1) -> np.ndarray:
-        """For every row, flagged or not. Markers that the cohort lacks are imputed."""
-        male = cohort.people["sex"].eq("male").fillna(False)
-        inputs = cohort.measured.reindex(columns=self.markers).assign(male=male).to_numpy(float)
-        blocks = [inputs[start : start + _BLOCK] for start in range(0, len(inputs), _BLOCK)]
-        with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-            return np.concatenate(list(pool.map(self.stack.predict, blocks)))
+    @property
+    def needs_training(self) -> bool:
+        """Whether it is fitted to each cohort that it is used in."""
+        return self.train is not None
 
-    def flags(self, cohort: Cohort) -> pd.Series:
-        """Why each row's score can't be trusted. Empty for the rest."""
-        training, people = self.training, cohort.people
-        values = cohort.measured.reindex(columns=self.markers)
-        expected = [marker.name for marker in training.markers if marker.expected] or self.markers
-        missing = values[expected].isna().mean(axis=1)
-        reasons = {
-            "too few markers": (missing > training.most_missing) | (missing == 1),
-            "sex missing or not in the training data": ~people["sex"].isin(training.sexes),
-            **_age_flags(people["age"], training.ages),
-        }
-        for marker in training.markers:
-            low, high = marker.trained_range
-            outside = (values[marker.name] < low) | (values[marker.name] > high)
-            reasons[f"{marker.name} outside the training range"] = outside
-        return _joined(reasons | _impossible(values))
+    @property
+    def markers_needed(self) -> int:
+        """How many of its markers a person must have."""
+        return len(self.markers) if self.fewest_markers is None else self.fewest_markers
 
-    def score(self, cohort: Cohort) -> pd.DataFrame:
-        """A flagged row has no score. Where it has markers enough, `flagged_age` is a guess.
+    def marker_values(self, measured: pd.DataFrame) -> pd.DataFrame:
+        """Return a column for each of its markers, which is empty for one that wasn't measured."""
+        values = measured.reindex(columns=list(self.markers))
+        for marker, stand_in in self.stand_ins.items():
+            if marker in values and stand_in in measured:
+                values[marker] = values[marker].fillna(measured[stand_in])
+        return values
 
-        `attrs["notes"]` says what was converted, blanked or lacking in the table.
-        """
-        absent = [name for name in self.markers if name not in cohort.measured]
-        if absent == self.markers:
-            raise BioageError(
-                f"{cohort.study.data.name} has none of this clock's markers: "
-                f"{', '.join(self.markers)}."
-            )
-        people, flag = cohort.people, self.flags(cohort)
-        predicted = pd.Series(self.predicted_ages(cohort, joblib.cpu_count()))
-        trusted = predicted.where(flag == "")
-        acceleration = self.curve.acceleration(trusted, people["age"], people["sex"])
-        notes = [f"Not in the table, so imputed: {', '.join(absent)}"] if absent else []
-        notes += ["This clock was trained on simulated people"] if self.training.simulated else []
-        return _scored(cohort, trusted, acceleration, notes).assign(
-            percentile=self.curve.percentile(acceleration, people["age"], people["sex"]),
-            markers_missing=cohort.measured.reindex(columns=self.markers).isna().sum(axis=1),
-            flag=flag,
-            flagged_age=predicted.where((flag != "") & ~flag.str.contains("too few|sex missing")),
-        )
+    def markers_in(self, measured: pd.DataFrame) -> tuple[str, ...]:
+        """Return those of its markers that anyone has."""
+        present = self.marker_values(measured).notna().any()
+        return tuple(marker for marker in self.markers if present[marker])
 
+    def markers_among(self, names: Collection[str]) -> tuple[str, ...]:
+        """Return those of its markers that are among these, or whose stand-ins are."""
+        return tuple(m for m in self.markers if m in names or self.stand_ins.get(m) in names)
 
-def score_phenoage(cohort: Cohort) -> pd.DataFrame:
-    """Acceleration needs a population to compare with, so PhenoAge gives only `age_gap`."""
-    people, inputs = cohort.people, phenoage_inputs(cohort.measured)
-    known = set(cohort.measured.rename(columns={"fasting_glucose": "glucose"}))
-    if absent := [name for name in inputs if name not in known]:
-        raise BioageError(
-            f"{cohort.study.data.name}: PhenoAge needs all of its nine markers, and the table "
+    def lacking(self, measured: Collection[str]) -> str:
+        """Return a sentence on the markers that it needs beyond these, or nothing if none."""
+        absent = [marker for marker in self.markers if marker not in measured]
+        if len(self.markers) - len(absent) >= self.markers_needed:
+            return ""
+        needed = "all" if self.fewest_markers is None else f"at least {self.fewest_markers}"
+        return (
+            f"{self.label} needs {needed} of its {len(self.markers)} markers, and the table "
             f"lacks {', '.join(absent)}."
         )
-    reasons = {f"{name} missing": inputs[name].isna() for name in inputs}
-    reasons["crp is zero"] = inputs["crp"] <= 0
-    flag = _joined(reasons | _impossible(inputs) | _age_flags(people["age"], _PHENOAGE_AGES))
-    ages = phenoage(cohort.measured, people["age"])
-    trusted = ages.where(flag == "")
-    return _scored(cohort, trusted, np.nan, []).assign(
-        phenoage=trusted,
-        age_gap=trusted - people["age"],
-        flag=flag,
-        flagged_age=ages.where(flag != ""),
-    )
+
+    def inputs(self, cohort: Cohort) -> pd.DataFrame:
+        """Return what `score` takes: its markers in catalogue units, `id`, `age` and `sex`."""
+        return self.marker_values(cohort.measured).join(cohort.people[["id", "age", "sex"]])
+
+    def predict(self, cohort: Cohort) -> pd.Series:
+        """Return its value for every row of a cohort that it didn't learn from, with no checks."""
+        if self.column is not None:
+            return cohort.columns[self.column].astype(float)
+        if self.score is None:
+            raise ValueError(f"{self.label} can't score other people.")
+        return pd.Series(np.asarray(self.score(self.inputs(cohort)), float), cohort.people.index)
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What a trainer returns.
+
+    Attributes:
+        clock: The clock with the markers that it used, and `score` if it can score other people.
+        predicted: A value for each row, from models that never saw that row.
+        learned_from: The rows that it learned from, if those aren't all the training rows.
+        by_products: Whatever else a chapter needs from the fit.
+    """
+
+    clock: Clock
+    predicted: np.ndarray
+    learned_from: np.ndarray | None = None
+    by_products: Mapping[str, object] = field(default_factory=dict)
 
 
 def log2_ratio(predicted: pd.Series, age: pd.Series) -> pd.Series:
+    """Return Mamoshina et al.'s ageing ratio, which is missing unless both ages are positive."""
     return np.log2(predicted.where(predicted > 0) / age.where(age > 0))
-
-
-def _scored(
-    cohort: Cohort, predicted: pd.Series, acceleration: np.ndarray | float, notes: list[str]
-) -> pd.DataFrame:
-    scores = cohort.people[["id", "visit", "age", "sex"]].assign(
-        biological_age=predicted,
-        acceleration=acceleration,
-        log2_ratio=log2_ratio(predicted, cohort.people["age"]),
-    )
-    scores.attrs["notes"] = notes + [
-        f"{note.column or 'Table'}: {note.count:,} {note.kind} ({note.detail.rstrip('.')})"
-        for note in cohort.notes
-        if note.kind != "unused"
-    ]
-    return scores
-
-
-def _impossible(values: pd.DataFrame) -> dict[str, pd.Series]:
-    known = catalogue().markers
-    return {
-        f"{name} impossible": values[name].notna() & ~values[name].between(*limits)
-        for name in values
-        if name in known and (limits := known[name].possible)
-    }
-
-
-def _age_flags(age: pd.Series, trained: tuple[float, float]) -> dict[str, pd.Series]:
-    outside = (age < trained[0]) | (age >= trained[1] + 1)
-    return {"age missing": age.isna(), "age outside the training range": outside}
-
-
-def _joined(reasons: dict[str, pd.Series]) -> pd.Series:
-    flags = np.full(len(next(iter(reasons.values()))), "", dtype=object)
-    for reason, rows in reasons.items():
-        flags[rows.to_numpy(dtype=bool)] += f"; {reason}"
-    return pd.Series(flags, dtype="str").str.removeprefix("; ")

@@ -1,209 +1,279 @@
-"""The clocks of one cohort. Each is trained when a chapter first asks for it."""
+"""The clocks of one cohort. Each is computed once, when it is first asked for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, Literal, cast
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 
-from bioage.clocks import published
-from bioage.clocks.clock import Clock
-from bioage.clocks.crossfit import CrossFit, cross_fit
-from bioage.clocks.effort import WORKLOADS
-from bioage.clocks.folds import Folds
-from bioage.clocks.importance import PermutationImportance
-from bioage.clocks.imputation_trial import ImputationTrial, imputation_trial
-from bioage.clocks.imputers import IMPUTERS
-from bioage.clocks.learners import LEARNERS, STACK_MEMBERS, Size, require_new_names
-from bioage.clocks.meta import AdditiveBlend
-from bioage.clocks.paper_stack import PaperClocks
-from bioage.clocks.phenoage import phenoage
-from bioage.clocks.preparation import Preparation
-from bioage.clocks.runner import Runner
-from bioage.clocks.stack import Stack, stacked
-from bioage.clocks.training_summary import describe_training
-from bioage.clocks.tuning import tuned
-from bioage.cohort.model import Cohort
-from bioage.stats.age_curve import AgeCurve
-from bioage.study.clocks import Effort, Imputer
+from bioage.clocks.clock import Clock, Scorer
+from bioage.clocks.labels import WITHOUT, clock_label, label_without
+from bioage.clocks.registry import (
+    DEFAULT_CLOCK,
+    DEFAULT_WITHOUT_TRAINING,
+    find_clock,
+    ready_made,
+)
+from bioage.clocks.scores import Scores
+from bioage.clocks.stack_clock import REFERENCE_STACK, STACK, train_stack
+from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN, Training
+from bioage.errors import BioageError
+from bioage.stats.age_curve import FEWEST_ROWS
 
-# A comparator that fewer training rows have is left out.
-FEWEST_SCORED = 50
+if TYPE_CHECKING:
+    from bioage.clocks.paper_stack import PaperClocks
+
+FEWEST_PEOPLE = FEWEST_ROWS  # Acceleration needs a curve against age.
+FEWEST_SCORED = 50  # TRANSITIONAL
+
+
+class ClockSet(Training):
+    """Gives the `Scores` of any clock in the cohort. No answer depends on what was asked before.
+
+    `headline_clock` and `clocks_beside` describe the study's clocks without training them.
+    """
+
+    @cached_property
+    def headline_clock(self) -> Clock:
+        """The clock that leads every chapter."""
+        is_small = self.cohort.people["id"].nunique() < FEWEST_PEOPLE_TO_TRAIN
+        default = DEFAULT_WITHOUT_TRAINING if is_small else DEFAULT_CLOCK
+        return find_clock(self.cohort.study.clock or default)
+
+    @cached_property
+    def clocks_beside(self) -> list[Clock]:
+        """Those that the study lists, or else every ready-made clock that its markers allow."""
+        listed = self.cohort.study.clocks
+        clocks = self._allowed if listed is None else map(find_clock, listed)
+        by_name = {clock.name: clock for clock in clocks}
+        return [clock for name, clock in by_name.items() if name != self.headline_clock.name]
+
+    def require_usable(self) -> None:
+        """Raise an error, before anything is trained, if one of the study's clocks can't be had."""
+        for clock in [self.headline_clock, *self.clocks_beside]:
+            self._require(clock)
+
+    @property
+    def headline(self) -> Scores:
+        """The headline clock's scores."""
+        return self.get(self.headline_clock)
+
+    @property
+    def beside(self) -> list[Scores]:
+        """The scores of the clocks beside the headline. Each keeps all the people it can score."""
+        return [self.get(clock) for clock in self.clocks_beside]
+
+    @property
+    def all(self) -> list[Scores]:
+        """The headline, then the clocks beside it."""
+        return [self.headline, *self.beside]
+
+    @property
+    def trained_on_death(self) -> Scores | None:
+        """The headline if it was trained on death, or else the first such clock to be had."""
+        candidates = [self.headline_clock, *self.clocks_beside, *self._allowed]
+        return next((self.get(c) for c in candidates if c.trained_on == "death"), None)
+
+    @property
+    def systems(self) -> list[Scores]:
+        """An age for each system of the body that was measured, from the clocks that have them."""
+        clocks = [self.headline_clock, *self.clocks_beside]
+        return [self.get(s) for clock in clocks for s in clock.systems if self._can_score(s)]
+
+    def get(self, clock: Clock | str) -> Scores:
+        """Return the scores of a clock, or of a name in the registry, training it if need be."""
+        clock = find_clock(clock) if isinstance(clock, str) else clock
+        if clock.name not in self._scores:
+            self._require(clock)
+            self._scores[clock.name] = self._compute(clock)
+        return self._scores[clock.name]
+
+    def reference_stack(self, in_reference: pd.Series) -> Scores:
+        """Return the stack as learned from these rows alone, such as an exposure's reference group.
+
+        Everyone is scored out of fold, and acceleration is measured against that group's curve.
+        """
+        among = in_reference.fillna(False).astype(bool)
+        key = (REFERENCE_STACK.name, among.to_numpy().tobytes())
+        if key not in self._scores:
+            clock = replace(REFERENCE_STACK, train=partial(train_stack, among=among))
+            self._scores[key] = self._compute(clock)
+        return self._scores[key]
+
+    @cached_property
+    def paper(self) -> "PaperClocks":
+        """Yang et al.'s learners, STK-BA and the two XGB-BAs."""
+        from bioage.clocks.paper_stack import PaperClocks
+
+        return PaperClocks(self)
+
+    def without(self, scores: Scores, markers: Collection[str], subject: str) -> Scores | None:
+        """Return a clock's scores without the markers that compute or diagnose `subject`.
+
+        A trained clock is trained again, one that scores any subset is given the rest, and a fixed
+        formula has them held at the cohort's median. The result is named CLOCK_without_SUBJECT.
+        It is `scores` itself if the clock uses none of them, and None if too little would remain.
+        """
+        clock = scores.clock
+        omitted = clock.markers_among(markers)
+        if not omitted:
+            return scores
+        if clock.score is None and not clock.needs_training:
+            return None
+        key = (scores, omitted)
+        if key not in self._scores:
+            narrowed = self._narrowed(clock, omitted)
+            if narrowed is None:
+                return None
+            self._scores[key] = self._compute(narrowed)
+        found = self._scores[key]
+        name, label = clock.name + WITHOUT + subject, label_without(clock.label, subject)
+        return replace(found, clock=replace(found.clock, name=name, label=label))
+
+    def scores_of(
+        self,
+        clock: Clock,
+        predicted: np.ndarray | pd.Series,
+        learned_from: np.ndarray | None = None,
+    ) -> Scores:
+        """Return the scores for values that were computed elsewhere, and remember nothing.
+
+        Acceleration is measured against `learned_from`, which by default is the training rows, or
+        everyone if those are few.
+        """
+        if learned_from is None:
+            scored = self.folds.learnable & np.isfinite(np.asarray(predicted, dtype=float))
+            learned_from = scored if scored.sum() >= FEWEST_PEOPLE_TO_TRAIN else None
+        return Scores.of(clock, predicted, self.cohort.people, learned_from)
+
+    @cached_property
+    def _scores(self) -> dict[Hashable, Scores]:
+        return {}
+
+    @cached_property
+    def _allowed(self) -> list[Clock]:
+        return [clock for clock in ready_made() if self._can_score(clock)]
+
+    def _compute(self, clock: Clock) -> Scores:
+        if clock.train is None:
+            here = self._as_measured(clock)
+            return self.scores_of(here, here.predict(self.cohort))
+        trained = clock.train(self, replace(clock, markers=clock.markers or self._inputs))
+        scores = self.scores_of(trained.clock, trained.predicted, trained.learned_from)
+        clock = replace(trained.clock, curve=scores.curve)
+        return replace(scores, clock=clock, by_products=trained.by_products)
+
+    @property
+    def _inputs(self) -> tuple[str, ...]:
+        return tuple(self.cohort.inputs)
+
+    def _as_measured(self, clock: Clock) -> Clock:
+        """Return a clock that scores subsets with the markers that this study gives it."""
+        if clock.fewest_markers is None:
+            return clock
+        listed = self.cohort.study.markers is not None
+        measured = self.cohort.measured[self.cohort.inputs] if listed else self.cohort.measured
+        return replace(clock, markers=clock.markers_in(measured))
+
+    def _narrowed(self, clock: Clock, omitted: tuple[str, ...]) -> Clock | None:
+        remaining = tuple(marker for marker in clock.markers if marker not in omitted)
+        narrowed = replace(clock, markers=remaining, systems=(), curve=None)
+        if clock.fewest_markers is None and clock.score is not None:
+            medians = clock.marker_values(self.cohort.measured)[list(omitted)].median()
+            narrowed = replace(narrowed, score=_HeldConstant(clock.score, medians.to_dict()))
+        if len(remaining) < max(narrowed.markers_needed, 1):
+            return None
+        return narrowed if narrowed.needs_training or self._can_score(narrowed) else None
+
+    def _people_scored(self, clock: Clock) -> int:
+        here = self._as_measured(clock)
+        if len(here.markers_in(self.cohort.measured)) < clock.markers_needed:
+            return 0
+        return int(self.cohort.people["id"][here.predict(self.cohort).notna()].nunique())
+
+    def _can_score(self, clock: Clock) -> bool:
+        return self._people_scored(clock) >= FEWEST_PEOPLE
+
+    def _require(self, clock: Clock) -> None:
+        if clock.needs_training:
+            self.require_trainable()
+        elif (people := self._people_scored(clock)) < FEWEST_PEOPLE:
+            lacking = clock.lacking(self._as_measured(clock).markers_in(self.cohort.measured))
+            too_few = (
+                f"A report needs at least {FEWEST_PEOPLE} eligible people whom {clock.label} can "
+                f"score, and it has {people}."
+            )
+            raise BioageError(
+                f"{self.cohort.study.data.name}: {lacking or too_few} "
+                "`bioage clocks TABLE` shows which clocks a table allows, and `bioage predict` "
+                "scores any number of people."
+            )
+
+    # Everything below is TRANSITIONAL.
+
+    @cached_property
+    def used(self) -> dict[str, Scores]:
+        return {}
+
+    @property
+    def own_learners(self) -> Any:
+        return self.user_learners
+
+    def scores(self, name: str, predicted: Any, trained_on: Any = None) -> Scores:
+        self.used[name] = self.scores_of(Clock(name, clock_label(name)), predicted, trained_on)
+        return self.used[name]
+
+    @property
+    def _first_reference(self) -> pd.Series:
+        exposures = getattr(self.cohort, "exposures", None)
+        if exposures:
+            from bioage.cohort.frames import analysis_frame
+
+            exposure = analysis_frame(self.cohort)[exposures[0].column]
+        else:
+            exposure = self.cohort.people["exposure"]
+        return exposure.eq(exposure.cat.categories[0])
+
+    @property
+    def reference_folds(self) -> Any:
+        return self.folds.learning_from(self._first_reference)
+
+    @property
+    def reference(self) -> Scores:
+        return self.reference_stack(self._first_reference)
+
+    def frozen(self, name: str = "stack") -> Any:
+        from bioage.clocks.scoring import Clock as Old
+
+        self.used[name] = scores = self.reference if name == "reference" else self.get(STACK)
+        return Old(scores.clock.training, scores.clock.score.stack, scores.curve)
+
+    def stack_without(self, name: str, markers: Any) -> Any:
+        self.used[name] = self.without(self.get(STACK), markers, name)
+        return self.used[name]
+
+    @property
+    def published_markers(self) -> Any:
+        from bioage.clocks.published.within_cohort import BIOAGE_MARKERS
+
+        return self.cohort.measured.filter(BIOAGE_MARKERS)
+
+    @property
+    def comparators(self) -> dict[str, Scores]:
+        return {scores.name: scores for scores in self.beside}
+
+
+Clocks = ClockSet  # TRANSITIONAL
 
 
 @dataclass(frozen=True)
-class Scores:
-    """One clock's values, by the cohort's rows. Both are missing for people it can't score."""
+class _HeldConstant:
+    """Scores everyone as if they had the same values of some markers."""
 
-    predicted: pd.Series
-    acceleration: pd.Series
-    curve: AgeCurve
+    score: Scorer
+    values: dict[str, float]
 
-
-class Clocks:
-    def __init__(
-        self,
-        cohort: Cohort,
-        runner: Runner,
-        effort: Effort = "standard",
-        own_learners: Mapping[str, BaseEstimator] | None = None,
-    ) -> None:
-        self.cohort = cohort
-        self.runner = replace(runner, seed=cohort.study.seed)
-        self.effort = effort
-        self.workload = WORKLOADS[effort]
-        self.own_learners = dict(own_learners or {})
-        require_new_names(self.own_learners)
-        self.features = cohort.features
-        self.age = cohort.people["age"].to_numpy(dtype=float)
-        self.folds = self.folds_of(self.workload.folds)
-        # Every clock that a chapter has used, for private/ages.csv.
-        self.used: dict[str, Scores] = {}
-
-    def folds_of(self, count: int) -> Folds:
-        return Folds.of(self.cohort.people, count, self.runner.seed_for("folds"))
-
-    def scores(
-        self, name: str, predicted: np.ndarray | pd.Series, trained_on: np.ndarray | None = None
-    ) -> Scores:
-        """Records a clock's out-of-fold values, with acceleration against those it learned from."""
-        people = self.cohort.people
-        values = pd.Series(np.asarray(predicted), people.index)
-        usual = values.notna() & (self.folds.learnable if trained_on is None else trained_on)
-        curve = AgeCurve.fit(values[usual], people["age"][usual], people["sex"][usual])
-        acceleration = curve.acceleration(values, people["age"], people["sex"])
-        self.used[name] = Scores(values, pd.Series(acceleration, people.index), curve)
-        return self.used[name]
-
-    @cached_property
-    def imputation_trial(self) -> ImputationTrial | None:
-        return imputation_trial(self.runner, self.features, self.folds)
-
-    @cached_property
-    def imputer(self) -> Imputer:
-        if self.cohort.study.imputer != "auto":
-            return self.cohort.study.imputer
-        trial = self.imputation_trial
-        return cast(Imputer, trial.winner) if trial else "regression"
-
-    @property
-    def preparation(self) -> Preparation:
-        return Preparation(IMPUTERS[self.imputer])
-
-    def estimators(
-        self, names: Iterable[str], features: pd.DataFrame, folds: Folds
-    ) -> dict[str, Any]:
-        """The named learners, set for this many rows and, at `thorough`, tuned on them."""
-        size = Size(int(folds.training_rows(0).sum()), features.shape[1])
-        defaults = {name: LEARNERS[name].build(size) for name in names}
-        inputs, trials = features.to_numpy(dtype=float), self.workload.tuning_trials
-        estimators = tuned(self.runner, defaults, self.preparation, inputs, self.age, folds, trials)
-        if "dnn" in estimators:
-            estimators["dnn"].set_params(copies=self.workload.network_copies)
-        return estimators
-
-    @cached_property
-    def stack(self) -> Stack:
-        """The headline clock."""
-        return self.train_stack("Training the stack", self.features, self.folds, inspected=True)
-
-    @cached_property
-    def headline(self) -> Scores:
-        return self.scores("stack", self.stack.predicted)
-
-    @cached_property
-    def paper(self) -> PaperClocks:
-        return PaperClocks(self)
-
-    @cached_property
-    def reference_folds(self) -> Folds:
-        exposure = self.cohort.people["exposure"]
-        return self.folds.learning_from(exposure.eq(exposure.cat.categories[0]))
-
-    @cached_property
-    def reference_stack(self) -> Stack:
-        """The headline recipe, trained on the exposure's reference group."""
-        return self.train_stack("Training the reference clock", self.features, self.reference_folds)
-
-    @cached_property
-    def reference(self) -> Scores:
-        trained_on = self.reference_folds.learnable
-        return self.scores("reference", self.reference_stack.predicted, trained_on)
-
-    def frozen(self, name: Literal["stack", "reference"] = "stack") -> Clock:
-        """That clock, ready to score other people."""
-        if name == "reference":
-            stack, scores, folds = self.reference_stack, self.reference, self.reference_folds
-        else:
-            stack, scores, folds = self.stack, self.headline, self.folds
-        training = describe_training(self.cohort, stack.predicted, folds.learnable, self.effort)
-        return Clock(training, stack.frozen(), scores.curve)
-
-    def without(self, name: str, markers: Iterable[str]) -> Scores:
-        """The headline recipe without these markers, recorded under `name`."""
-        features = self.features.drop(columns=list(markers))
-        stack = self.train_stack("Training clocks for circularity", features, self.folds)
-        return self.scores(name, stack.predicted)
-
-    @cached_property
-    def published_markers(self) -> pd.DataFrame:
-        """The inputs of KDM and dysregulation."""
-        return published.published_inputs(self.cohort.measured, self.folds.learnable)
-
-    @cached_property
-    def comparators(self) -> dict[str, Scores]:
-        """Whichever of `phenoage`, `kdm` and `dysregulation` the cohort allows.
-
-        Dysregulation is in SDs, not years.
-        """
-        measured, age = self.cohort.measured, self.cohort.people["age"]
-        values = {"phenoage": phenoage(measured, age).to_numpy()}
-        markers, male = self.published_markers, self.features["male"]
-        if markers.shape[1] >= published.FEWEST_MARKERS:
-            values["kdm"] = self._by_sex(
-                published.KlemeraDoubal(), markers.assign(age=age, male=male), age
-            )
-            values["dysregulation"] = self._by_sex(
-                published.Dysregulation(),
-                markers.assign(male=male),
-                published.is_young_and_lean(measured, age),
-            )
-        return {
-            name: self.scores(name, predicted)
-            for name, predicted in values.items()
-            if self._scores_every_fold(predicted)
-        }
-
-    def _scores_every_fold(self, predicted: np.ndarray) -> bool:
-        """False if a sex's model failed in some folds, which would leave an arbitrary subset."""
-        training = self.folds.learnable
-        scored = pd.Series(np.isfinite(predicted))[training]
-        cells = scored.groupby([self.folds.fold[training], self.features["male"][training]])
-        return scored.sum() >= FEWEST_SCORED and bool((cells.any() | (cells.size() < 20)).all())
-
-    def _by_sex(self, model: BaseEstimator, inputs: pd.DataFrame, target: pd.Series) -> np.ndarray:
-        estimators = {"clock": published.BySex(model)}
-        fits = cross_fit(
-            self.runner, "Fitting published clocks", estimators, inputs, target, self.folds
-        )
-        return fits["clock"].predicted
-
-    def train_stack(
-        self, description: str, features: pd.DataFrame, folds: Folds, inspected: bool = False
-    ) -> Stack:
-        members: dict[str, CrossFit] = cross_fit(
-            self.runner,
-            description,
-            self.estimators(STACK_MEMBERS, features, folds),
-            features,
-            self.age,
-            folds,
-            prepare=self.preparation,
-            inspect=PermutationImportance() if inspected else None,
-            in_sample=inspected,
-            keep_models=True,
-        )
-        return stacked(self.runner, members, {"gam": AdditiveBlend()}, self.age, folds)["gam"]
+    def __call__(self, people: pd.DataFrame) -> Any:
+        return self.score(people.assign(**self.values))

@@ -21,9 +21,9 @@ class Folds:
 
     @classmethod
     def of(cls, people: pd.DataFrame, count: int, seed: int) -> "Folds":
-        """Deals people, with all their visits, into equal folds, whatever the rows' order."""
+        """Deal people into folds with all their visits and relatives, whatever the rows' order."""
         train = people["split"].eq("train").to_numpy()
-        person, ids = pd.factorize(people["id"][train], sort=True)
+        person, ids = pd.factorize(people.get("family", people["id"])[train], sort=True)
         fold = np.full(len(people), TEST)
         fold[train] = np.random.default_rng(seed).permutation(len(ids))[person] % count
         return cls(fold, train, count)

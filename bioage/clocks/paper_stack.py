@@ -10,6 +10,9 @@ from sklearn.pipeline import make_pipeline
 
 from bioage.clocks.crossfit import CrossFit, cross_fit
 from bioage.clocks.importance import PermutationImportance
+from bioage.clocks.labels import clock_label
+from bioage.clocks.scores import Scores
+from bioage.clocks.clock import Clock
 from bioage.clocks.learners import LEARNERS, Size
 from bioage.clocks.meta import paper_meta_models
 from bioage.clocks.overfitting import Overfitted, overfitted_pair
@@ -18,7 +21,7 @@ from bioage.clocks.stack import Stack, stacked
 from bioage.clocks.tuning import clearly_lower
 
 if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks, Scores
+    from bioage.clocks.clock_set import ClockSet
 
 MEMBERS = 5
 # The learner by whose cross-validated error the selection is judged.
@@ -26,7 +29,7 @@ SELECTION_JUDGE = "dnn"
 
 
 class PaperClocks:
-    def __init__(self, clocks: "Clocks") -> None:
+    def __init__(self, clocks: "ClockSet") -> None:
         self.clocks = clocks
         self.inputs = clocks.features.to_numpy(dtype=float)
 
@@ -63,9 +66,9 @@ class PaperClocks:
         others = self._estimators([name for name in LEARNERS if name not in fits])
         fits |= self._cross_fit("Training the learners", others, self._preparation)
         ordered = {name: fits[name] for name in LEARNERS}
-        if own := self.clocks.own_learners:
+        if theirs := self.clocks.user_learners:
             # The cache can't tell when a user's own code changes.
-            ordered |= self._cross_fit("Training your learners", own, self._preparation, False)
+            ordered |= self._cross_fit("Training your learners", theirs, self._preparation, False)
         return ordered
 
     @cached_property
@@ -89,11 +92,31 @@ class PaperClocks:
         )
 
     @cached_property
-    def scores(self) -> dict[str, "Scores"]:
+    def scores(self) -> dict[str, Scores]:
         """`stk_ba`, and the in-sample `xgb_ba1` and `xgb_ba2`."""
-        predictions = {"stk_ba": self.stacks["gam"].predicted}
-        predictions |= {name: clock.predicted for name, clock in self.overfitted.items()}
-        return {name: self.clocks.scores(name, values) for name, values in predictions.items()}
+        overfitted = {
+            name: self._scores_of(name, fit.predicted, in_sample=True)
+            for name, fit in self.overfitted.items()
+        }
+        return {self.stk_ba.name: self.stk_ba} | overfitted
+
+    @cached_property
+    def stk_ba(self) -> Scores:
+        """The best five learners under the GAM."""
+        return self._scores_of("stk_ba", self.stacks["gam"].predicted)
+
+    def _scores_of(self, name: str, predicted: np.ndarray, in_sample: bool = False) -> Scores:
+        clock = Clock(
+            name,
+            clock_label(name),
+            tuple(self.clocks.cohort.inputs),
+            takes_age=False,
+            takes_sex=True,
+            trained_on="age",
+            citation="yang2022",
+            in_sample=in_sample,
+        )
+        return self.clocks.scores_of(clock, predicted)
 
     @property
     def _preparation(self) -> BaseEstimator:

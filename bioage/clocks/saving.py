@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from bioage.clocks.clock import Clock
+from bioage.clocks.scoring import Clock
 from bioage.clocks.imputers import MeanImputer, RoundRobinImputer
 from bioage.clocks.meta import AdditiveBlend
 from bioage.clocks.networks.estimators import AutoencoderImputer, HistogramNetwork

@@ -1,5 +1,7 @@
 """What a clock remembers about the people it learned from: summaries, never a row."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -41,8 +43,9 @@ class TrainingSummary(Settings):
 
 
 def describe_training(
-    cohort: Cohort, predicted: np.ndarray, learned: np.ndarray, effort: str
+    cohort: Cohort, markers: Sequence[str], predicted: np.ndarray, learned: np.ndarray, effort: str
 ) -> TrainingSummary:
+    """Return a summary of the rows that a clock of these markers `learned` from."""
     people = cohort.people[learned]
     return TrainingSummary(
         title=cohort.study.title,
@@ -51,7 +54,7 @@ def describe_training(
         people=people["id"].nunique(),
         ages=(np.floor(people["age"].min()), np.floor(people["age"].max())),
         sexes=sorted(people["sex"].unique()),
-        markers=[_marker(name, cohort.measured[name][learned]) for name in cohort.inputs],
+        markers=[_marker(name, cohort.measured[name][learned]) for name in markers],
         most_missing=cohort.study.eligibility.person_missing,
         accuracy=_accuracy(cohort.people.assign(predicted=predicted), learned),
     )

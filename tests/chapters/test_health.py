@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression, PoissonRegressor
 from bioage.chapters.health import text
 from bioage.chapters.health.associations import Subject, associations, with_q_values
 from bioage.chapters.health.circularity import omissions
-from bioage.chapters.health.ingredients import ingredients_of
+from bioage.clocks.ingredients import ingredients_of
 from bioage.chapters.health.outcomes import body_shape, health_frame, targets_of
 from bioage.chapters.health.text import findings, overfitting, tables
 from bioage.cohort.assembly import read_cohort

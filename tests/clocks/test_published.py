@@ -6,7 +6,8 @@ import pytest
 from scipy.spatial.distance import mahalanobis
 
 from bioage.clocks.phenoage import MARKERS, phenoage
-from bioage.clocks.published import BySex, Dysregulation, KlemeraDoubal, is_young_and_lean
+from bioage.clocks.published.estimators import BySex, Dysregulation, KlemeraDoubal
+from bioage.clocks.published.within_cohort import is_young_and_lean
 
 DATA = Path(__file__).parents[1] / "data"
 KDM_MARKERS = ["glucose", "albumin", "sbp", "urea"]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from bioage.chapters.health.associations import Subject
 from bioage.chapters.health.outcomes import Target
-from bioage.clocks.clock import Clock
+from bioage.clocks.scoring import Clock
 from bioage.clocks.training_summary import describe_training
 
 if TYPE_CHECKING:
@@ -26,17 +26,15 @@ class Omission:
     serves: tuple[Target, ...]
 
     def subject(self, clocks: "Clocks") -> Subject:
-        scores, kept = clocks.without(self.name, self.markers), frozenset(self.remaining)
+        scores, kept = clocks.stack_without(self.name, self.markers), frozenset(self.remaining)
         return Subject(
             self.name, scores.predicted, scores.acceleration, kept, family="stack", only=self.serves
         )
 
     def frozen(self, clocks: "Clocks") -> Clock:
         """The models of `subject`, ready to score other people."""
-        narrowed, folds = replace(clocks.cohort, inputs=list(self.remaining)), clocks.folds
-        stack = clocks.train_stack("Training clocks for circularity", narrowed.features, folds)
-        training = describe_training(narrowed, stack.predicted, folds.learnable, clocks.effort)
-        return Clock(training, stack.frozen(), clocks.scores(self.name, stack.predicted).curve)
+        scores = clocks.stack_without(self.name, self.markers)  # TRANSITIONAL
+        return Clock(scores.clock.training, scores.clock.score.stack, scores.curve)
 
 
 def omissions(inputs: Sequence[str], targets: Sequence[Target]) -> list[Omission]:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.health.ingredients import ingredients_of
+from bioage.clocks.ingredients import ingredients_of
 from bioage.cohort.frames import analysis_frame, covariates, own
 from bioage.cohort.model import Cohort
 from bioage.stats.groups import quantile_groups

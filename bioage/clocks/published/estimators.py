@@ -8,43 +8,6 @@ from sklearn.base import BaseEstimator, RegressorMixin
 
 from bioage.clocks.crossfit import seeded_clone
 
-# The markers of Kwon and Belsky's BioAge package, of which a cohort must have several.
-_CANDIDATES = (
-    "albumin",
-    "alp",
-    "crp",
-    "total_cholesterol",
-    "creatinine",
-    "hba1c",
-    "sbp",
-    "bun",
-    "uric_acid",
-    "lymphocyte_pct",
-    "mcv",
-    "wbc",
-)
-_LOGGED = ("crp", "creatinine")
-FEWEST_MARKERS = 4
-_LEAST_COVERAGE = 0.7
-_REFERENCE_AGES = (20, 30)
-_REFERENCE_BMI = 30
-
-
-def published_inputs(measured: pd.DataFrame, training: np.ndarray) -> pd.DataFrame:
-    """The candidate markers that most training rows have, two of them logged."""
-    candidates = measured.reindex(columns=list(_CANDIDATES))
-    usable = candidates[training].notna().mean().ge(_LEAST_COVERAGE)
-    inputs = candidates.loc[:, usable & candidates[training].std().gt(0)].copy()
-    for marker in inputs.columns.intersection(_LOGGED):
-        inputs[marker] = np.log(inputs[marker].where(inputs[marker] > 0))
-    return inputs
-
-
-def is_young_and_lean(measured: pd.DataFrame, age: pd.Series) -> pd.Series:
-    """Dysregulation's reference group. Age alone decides in a cohort without BMI."""
-    young = age.between(*_REFERENCE_AGES)
-    return young & measured["bmi"].lt(_REFERENCE_BMI) if "bmi" in measured else young
-
 
 class BySex(RegressorMixin, BaseEstimator):
     """One model for each value of the last input, `male`."""

@@ -1,10 +1,12 @@
-"""Which markers would make a clock's association with an outcome circular."""
+"""Which markers would make a clock's association with an outcome or exposure circular."""
 
 from collections.abc import Callable, Collection
 
+import pandas as pd
+
 from bioage.reading.catalogue import catalogue
 from bioage.reading.headers import key, recognise, words
-from bioage.study.questions import Outcome
+from bioage.study.questions import ExposureSettings, Outcome
 
 # One measurement under two names.
 _SAME = {"glucose": "fasting_glucose", "fasting_glucose": "glucose"}
@@ -13,7 +15,7 @@ _SAME = {"glucose": "fasting_glucose", "fasting_glucose": "glucose"}
 def ingredients_of(
     outcome: Outcome, measured: Collection[str], same_as: Collection[str] = ()
 ) -> frozenset[str]:
-    """Its ingredients, what they are computed from, and whatever is computed from any of those.
+    """Return its ingredients, their sources, and whatever is computed from any of those.
 
     same_as: markers that hold the outcome's own values, whatever its column is called.
     """
@@ -28,6 +30,19 @@ def ingredients_of(
     sources = listed | _closure(traced, _sources)
     sources |= {_SAME[name] for name in sources & _SAME.keys()}
     return frozenset(_closure(sources, _derivatives))
+
+
+def exposure_ingredients(exposure: ExposureSettings, measured: Collection[str]) -> frozenset[str]:
+    """Return the markers that measure an exposure or that it is computed from, as for an outcome."""
+    outcome = Outcome(
+        column=exposure.column, label=exposure.label, ingredients=exposure.ingredients
+    )
+    return ingredients_of(outcome, measured, exposure.own_markers)
+
+
+def markers_equal_to(values: pd.Series, measured: pd.DataFrame) -> list[str]:
+    """Return the markers that hold these very values, whatever their column is called."""
+    return [name for name in measured if values.count() and measured[name].equals(values)]
 
 
 def _catalogued(name: str) -> list[str]:
