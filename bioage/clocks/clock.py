@@ -23,7 +23,7 @@ Trainer = Callable[["Training", "Clock"], "Trained"]
 OLDEST_POSSIBLE = 125.0  # Nobody is known to have lived past 122.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Clock:
     """A measure of biological age. It has `score`, `train` or `column`.
 

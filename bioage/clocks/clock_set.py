@@ -85,10 +85,10 @@ class ClockSet(Training):
     def get(self, clock: Clock | str) -> Scores:
         """Return the scores of a clock, or of a name in the registry, training it if need be."""
         clock = find_clock(clock) if isinstance(clock, str) else clock
-        if clock.name not in self._scores:
+        if clock not in self._scores:
             self._require(clock)
-            self._scores[clock.name] = self._compute(clock)
-        return self._scores[clock.name]
+            self._scores[clock] = self._compute(clock)
+        return self._scores[clock]
 
     def reference_stack(self, in_reference: pd.Series) -> Scores:
         """Return the stack as learned from these rows alone, such as an exposure's reference group.
@@ -154,7 +154,8 @@ class ClockSet(Training):
 
     @cached_property
     def _allowed(self) -> list[Clock]:
-        return [clock for clock in ready_made() if self._can_score(clock)]
+        others = [clock for clock in ready_made() if clock.name != self.headline_clock.name]
+        return [clock for clock in others if self._can_score(clock)]
 
     def _compute(self, clock: Clock) -> Scores:
         if clock.train is None:
@@ -227,13 +228,7 @@ class ClockSet(Training):
 
     @property
     def _first_reference(self) -> pd.Series:
-        exposures = getattr(self.cohort, "exposures", None)
-        if exposures:
-            from bioage.cohort.frames import analysis_frame
-
-            exposure = analysis_frame(self.cohort)[exposures[0].column]
-        else:
-            exposure = self.cohort.people["exposure"]
+        exposure = self.cohort.people[self.cohort.exposures[0].column]
         return exposure.eq(exposure.cat.categories[0])
 
     @property

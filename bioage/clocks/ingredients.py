@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection
 
 import pandas as pd
 
+from bioage.cohort.exposure import Exposure
 from bioage.reading.catalogue import catalogue
 from bioage.reading.headers import key, recognise, words
-from bioage.study.questions import ExposureSettings, Outcome
+from bioage.study.questions import Outcome
 
 # One measurement under two names.
 _SAME = {"glucose": "fasting_glucose", "fasting_glucose": "glucose"}
@@ -32,12 +33,11 @@ def ingredients_of(
     return frozenset(_closure(sources, _derivatives))
 
 
-def exposure_ingredients(exposure: ExposureSettings, measured: Collection[str]) -> frozenset[str]:
-    """Return the markers that measure an exposure or that it is computed from, as for an outcome."""
-    outcome = Outcome(
-        column=exposure.column, label=exposure.label, ingredients=exposure.ingredients
-    )
-    return ingredients_of(outcome, measured, exposure.own_markers)
+def exposure_ingredients(exposure: Exposure, measured: Collection[str]) -> frozenset[str]:
+    """Return the markers that an exposure is, or is computed from, as for an outcome."""
+    listed = None if exposure.ingredients is None else list(exposure.ingredients)
+    outcome = Outcome(column=exposure.name, label=exposure.label, ingredients=listed)
+    return ingredients_of(outcome, measured, [exposure.marker] if exposure.marker else [])
 
 
 def markers_equal_to(values: pd.Series, measured: pd.DataFrame) -> list[str]:

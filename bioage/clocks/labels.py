@@ -44,7 +44,7 @@ def label_without(label: str, subject: str) -> str:
 
 
 def clock_label(name: str, label_of: Callable[[str], str] = str) -> str:
-    """Return any clock's label. `label_of` labels the study's own clocks, outcomes and exposures."""
+    """Return any clock's label. `label_of` labels the study's own clocks and columns."""
     labels = clock_labels()
     whole, _, subject = name.partition(WITHOUT)
     label = labels.get(whole) or label_of(whole)
