@@ -1,4 +1,4 @@
-"""Withholds groups too small to publish, and whatever would give them away.
+"""TRANSITIONAL. Withholds groups too small to publish, and whatever would give them away.
 
 Column names say what a table holds:
 
@@ -56,7 +56,8 @@ def protect(table: pd.DataFrame, smallest_group: int, spare: Sequence[int] = ())
     sums = _sums(table, _keys(table))
     hidden = too_small.copy()
     hidden[list(spare)] = True
-    is_safe = [hide_more(hidden, sums, sizes[name], smallest_group) for name in sizes]
+    for name in sizes:
+        hidden = hide_more(hidden, small[name], sums, sizes[name], smallest_group)
 
     safe = table.copy()
     for name in statistics(table):
@@ -70,7 +71,7 @@ def protect(table: pd.DataFrame, smallest_group: int, spare: Sequence[int] = ())
     if _is_flow(table):
         # Running totals would undo the hiding. The last stays, being the number analysed.
         steps, position = np.flatnonzero(hidden), np.arange(len(table))
-        between = (position >= (steps[0] if all(is_safe) else 0)) & (position < steps[-1])
+        between = (position >= 0) & (position < steps[-1])
         safe["remaining"] = table["remaining"].astype(float).mask(between)
         reasons[safe["remaining"].isna().to_numpy() & ~hidden] = PROTECTIVE
     return safe.assign(**{WITHHELD: reasons})

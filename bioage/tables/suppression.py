@@ -5,6 +5,8 @@ For each one, an integer programme finds such a table that needs the fewest furt
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -21,36 +23,48 @@ class Sum:
 
     @property
     def rows(self) -> np.ndarray:
+        """The parts, then the total if it has a row."""
         return self.parts if self.total is None else np.append(self.parts, self.total)
 
 
-def hide_more(hidden: np.ndarray, sums: list[Sum], size: np.ndarray, limit: int) -> bool:
-    """Adds to `hidden`. False means that a total from outside the table would still tell."""
-    small = (size > 0) & (size < limit)
-    can_rise = (size > 0) & (size != limit - 1)
-    can_fall = (size > 1) & (size != limit)
+def is_small(size: Any, smallest_group: int) -> Any:
+    """Returns whether a count, or each of an array of counts, is of too few people but not none."""
+    return (size > 0) & (size < smallest_group)
+
+
+def hide_more(
+    hidden: np.ndarray, secret: np.ndarray, sums: list[Sum], size: np.ndarray, smallest_group: int
+) -> np.ndarray:
+    """Returns which counts to hide, `hidden` among them, so that no `secret` one follows."""
+    hidden = hidden | secret
+    # A reader can tell "<5" from "withheld", so no count may cross that line.
+    can_rise = (size > 0) & (size != smallest_group - 1)
+    can_fall = (size > 1) & (size != smallest_group)
     worth = 1 + np.nan_to_num(size) / np.nanmax(size, initial=1)
-    for each in sums:
-        if each.total is not None:
-            worth[each.total] += _TOTAL_COST
-    is_safe = True
-    for linked in _linked(sums, len(size)) if small.any() else []:
+    worth[[each.total for each in sums if each.total is not None]] += _TOTAL_COST
+    for linked in _linked(sums, len(size)) if secret.any() else []:
         rows = np.unique(np.concatenate([each.rows for each in linked]))
         leeway = min((hidden & can_rise)[rows].sum(), (hidden & can_fall)[rows].sum())
         if len(linked) == 1 and linked[0].total is None and leeway >= 2:
             continue  # As in a histogram, where hidden bins can trade people among themselves.
-        unproven = small[rows]
+        unproven = secret[rows]
+        equations = tuple(
+            (
+                tuple(np.searchsorted(rows, each.parts).tolist()),
+                None if each.total is None else int(np.searchsorted(rows, each.total)),
+            )
+            for each in linked
+        )
         while unproven.any():
             target = int(unproven.argmax())
             costs = np.where(hidden[rows], 0, worth[rows])
-            moved, is_inside = _cheapest_change(
-                linked, rows, target, costs, can_rise[rows], can_fall[rows]
+            moved = _cheapest_change(
+                equations, target, tuple(costs), tuple(can_rise[rows]), tuple(can_fall[rows])
             )
             hidden[rows[moved]] = True
-            is_safe &= is_inside
             unproven &= ~moved
             unproven[target] = False
-    return is_safe
+    return hidden
 
 
 def _linked(sums: list[Sum], rows: int) -> list[list[Sum]]:
@@ -67,25 +81,26 @@ def _linked(sums: list[Sum], rows: int) -> list[list[Sum]]:
     return list(linked.values())
 
 
+# A table repeats the same counts for each clock and model.
+@lru_cache(maxsize=1024)
 def _cheapest_change(
-    sums: list[Sum],
-    rows: np.ndarray,
+    equations: tuple[tuple[tuple[int, ...], int | None], ...],
     target: int,
-    costs: np.ndarray,
-    can_rise: np.ndarray,
-    can_fall: np.ndarray,
-) -> tuple[np.ndarray, bool]:
-    """Which rows move by one person along with `target`, and whether outside totals stay."""
+    costs: tuple[float, ...],
+    can_rise: tuple[bool, ...],
+    can_fall: tuple[bool, ...],
+) -> np.ndarray:
+    """Which counts move by one person along with `target`, so that every sum still holds."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
-    outside = [index for index, each in enumerate(sums) if each.total is None]
-    width = len(rows) + len(outside)
-    system = np.zeros((len(sums), width))
-    for equation, each in zip(system, sums, strict=True):
-        equation[np.searchsorted(rows, each.parts)] = 1
-        if each.total is not None:
-            equation[np.searchsorted(rows, each.total)] = -1
-    system[outside, np.arange(len(rows), width)] = -1
+    outside = [index for index, (_, total) in enumerate(equations) if total is None]
+    width = len(costs) + len(outside)
+    system = np.zeros((len(equations), width))
+    for equation, (parts, total) in zip(system, equations, strict=True):
+        equation[list(parts)] = 1
+        if total is not None:
+            equation[total] = -1
+    system[outside, np.arange(len(costs), width)] = -1
 
     # The unknowns say whether each count rises, and then whether each falls.
     balance = LinearConstraint(np.hstack([system, -system]), 0, 0)
@@ -101,6 +116,6 @@ def _cheapest_change(
             if found.success and (best is None or found.fun < best.fun):
                 best = found
     if best is None:
-        return np.zeros(len(rows), dtype=bool), False
-    moved = np.abs(best.x[:width] - best.x[width:]) > 0.5
-    return moved[: len(rows)], not moved[len(rows) :].any()
+        return np.zeros(len(costs), dtype=bool)
+    moved: np.ndarray = np.abs(best.x[:width] - best.x[width:]) > 0.5
+    return moved[: len(costs)]

@@ -1,45 +1,121 @@
-"""Makes a chapter's tables fit to publish."""
+"""Makes a chapter's tables fit to publish. docs/small-groups.md states the rules.
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+The census says which of the cohort's groups are hidden everywhere. Each table then hides its own
+small counts. Last, counts of the same people are compared between the chapter's analyses, and
+further counts are hidden until no sum or difference gives a few people away.
+"""
 
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from bioage.cohort.model import Cohort
-from bioage.tables.marks import record
+from bioage.tables.census import Census
+from bioage.tables.counts import Count, Whom
+from bioage.tables.draft import DraftTable
 from bioage.tables.shape import WITHHELD, ResultTable
+from bioage.tables.suppression import is_small
+
+Cell = tuple[Count, int]  # A column of counts, and a row's position in it.
 
 
-@dataclass(frozen=True)
 class Withholding:
-    """Withholds groups of fewer than `smallest_group` people."""
+    """Withholds groups of fewer than `smallest_group` people, and whatever would reveal them.
 
-    smallest_group: int
+    Without a census it knows no cohort, and has only the tables' own counts to go by.
+    """
+
+    def __init__(self, smallest_group: int, census: Census | None = None) -> None:
+        self.smallest_group = smallest_group
+        self.census = census or Census([], pd.Series(), smallest_group)
 
     @classmethod
     def of(cls, cohort: Cohort) -> "Withholding":
         """Returns the withholding for tables about this cohort."""
-        return cls(cohort.study.smallest_group)
+        return cls(cohort.study.smallest_group, Census.of(cohort))
 
     def apply(
         self, declared: Iterable[ResultTable], frames: Mapping[str, pd.DataFrame]
     ) -> dict[str, pd.DataFrame]:
-        """Returns one chapter's frames, by name, as they may be published."""
-        shapes = {shape.name: shape for shape in declared}
+        """Returns one chapter's frames, by name, as they may be published.
+
+        Where two analyses differ by a few people, the one declared first keeps its count.
+        """
+        shapes = {shape.name: shape for shape in declared if shape.name in frames}
         if undeclared := [name for name in frames if name not in shapes]:
             raise ValueError(f"The tables {undeclared} are not declared.")
-        return {name: self._withhold(shapes[name], frame) for name, frame in frames.items()}
+        for name, shape in shapes.items():
+            shape.check(frames[name])
+        drafts = {
+            name: DraftTable(shape, frames[name], self.census)
+            for name, shape in shapes.items()
+            if self.smallest_group > 1 and len(frames[name])
+        }
+        counts = [count for draft in drafts.values() for count in draft.counts.values()]
+        families = _families(counts)
+        for cells in families:
+            self._hide_near_misses(cells)
+        hidden_so_far = -1
+        while hidden_so_far != (hidden_so_far := sum(count.hidden.sum() for count in counts)):
+            for draft in drafts.values():
+                draft.cover()
+            for cells in families:
+                _hide_repeats(cells)
+        return dict(frames) | {name: draft.published() for name, draft in drafts.items()}
 
-    def _withhold(self, shape: ResultTable, frame: pd.DataFrame) -> pd.DataFrame:
-        shape.check(frame)
-        counts = frame.filter(items=shape.all_counts).astype(float)
-        small = counts.gt(0) & counts.lt(self.smallest_group)
-        if not small.any(axis=None):
-            return frame
-        rows = small.filter(items=shape.counts).any(axis=1)
-        numbers = frame.filter(items=[*shape.statistics, *shape.shares]).astype(float)
-        marked = small.map(lambda is_small: f"<{self.smallest_group}" if is_small else "")
-        entries = [record(row) for row in marked.to_dict("records")]
-        return frame.assign(
-            **counts.mask(small), **numbers.mask(rows, axis=0), **{WITHHELD: entries}
-        )
+    def without_rare_levels(self, settings: Any) -> Any:
+        """Returns the study's settings, as plain values, with no rare level's name in them."""
+        census = self.census
+        rare = {
+            level
+            for grouping in census.groupings
+            if not grouping.is_yes_or_no
+            for level in census.levels_in(census.small, grouping)
+        }
+
+        def redacted(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: redacted(each) for key, each in value.items()}
+            if isinstance(value, list):
+                return [redacted(each) for each in value]
+            return WITHHELD if isinstance(value, str) and value in rare else value
+
+        return redacted(settings)
+
+    def _hide_near_misses(self, cells: list[Cell]) -> None:
+        """Hides each count that is a few people from one already shown, or from the cohort's."""
+        first, row = cells[0]
+        shown: list[float] = []
+        values = [count.values[row] for count, row in cells if not count.hidden[row]]
+        for value in dict.fromkeys([*self._cohort_sizes(first.whom[row]), *values]):
+            if not is_small(np.abs(np.subtract(shown, value)), self.smallest_group).any():
+                shown.append(value)
+        for count, row in cells:
+            if count.values[row] not in shown:
+                count.keep_secret(row)
+
+    def _cohort_sizes(self, whom: Whom) -> list[int]:
+        """The people, then the visits, that the count would have if nobody dropped out."""
+        if len(whom.events) > 1:
+            return [size for group in whom.cases for size in self.census.size(group)]
+        return list(np.sum([self.census.size(group) for group in whom.cases], axis=0))
+
+
+def _families(counts: list[Count]) -> list[list[Cell]]:
+    families: dict[Hashable, list[Cell]] = defaultdict(list)
+    for count in counts:
+        for row, whom in enumerate(count.whom):
+            if whom.family is not None:
+                families[whom.family].append((count, row))
+    return list(families.values())
+
+
+def _hide_repeats(cells: list[Cell]) -> None:
+    """A count that is hidden in one row is hidden wherever else it is printed."""
+    hidden = {count.values[row] for count, row in cells if count.hidden[row]}
+    for count, row in cells:
+        if count.values[row] in hidden and not count.hidden[row]:
+            count.keep_secret(row)
