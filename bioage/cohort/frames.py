@@ -38,9 +38,15 @@ def analysis_frame(cohort: Cohort) -> pd.DataFrame:
 
 def design_of(cohort: Cohort, exposure: Exposure | None = None) -> Design:
     """Return how the rows were sampled, with the exposure's own weight if it has one."""
-    design = Design.of(cohort.people, cohort.sampling_units)
-    if "family" in cohort.people:
-        design = replace(design, cluster="family")
+    design = Design.of(
+        cohort.people,
+        cohort.sampling_units,
+        person="id",
+        family="family",
+        weight="weight",
+        stratum="stratum",
+        psu="psu",
+    )
     return replace(design, weight=exposure.weight) if exposure and exposure.weight else design
 
 

@@ -1,6 +1,6 @@
 """How well ages and classes are predicted, with intervals that follow the design.
 
-Pass `Design(cluster="id")` for unweighted figures with errors that allow for repeat visits.
+Pass a design with only a `cluster` for unweighted figures with errors that allow for repeat visits.
 """
 
 from collections.abc import Sequence
@@ -21,20 +21,22 @@ def age_accuracy(
     design: Design = INDEPENDENT,
     by: str | Sequence[str] = (),
     within: Sequence[float] = (5, 10),
+    *,
+    age: str = "age",  # TRANSITIONAL default
 ) -> pd.DataFrame:
-    """Errors of the uncorrected `predicted` against the column `age`. Key: `by`, then `measure`.
+    """Return errors of the uncorrected `predicted` against `age`. Key: `by`, then `measure`.
 
     Measures: `mae, rmse, r2, r`; `bias` (predicted less age); `slope` (of age on predicted, tested
     against 1); and ε-accuracy for each of `within`, as `within_5` and `within_10`.
     """
     measures = ["mae", "rmse", "r2", "r", "bias", "slope", *(f"within_{e:g}" for e in within)]
-    frame, rows = frame[list(dict.fromkeys([predicted, "age", *design.columns, *listed(by)]))], []
+    frame, rows = frame[list(dict.fromkeys([predicted, age, *design.columns, *listed(by)]))], []
     for key, member in subgroups(frame, by):
-        sample = design.sample(frame[member], [predicted, "age"])
+        sample = design.sample(frame[member], [predicted, age])
         found, why = {}, "too few people"
         if sample.people() >= FEWEST_PEOPLE:
-            guess, age = sample.values(predicted), sample.values("age")
-            found = _errors(sample, guess - age, within) | _agreement(sample, guess, age)
+            guess, truth = sample.values(predicted), sample.values(age)
+            found = _errors(sample, guess - truth, within) | _agreement(sample, guess, truth)
             why = "ages or predictions never vary"
         rows += [key | {"measure": m} | found.get(m, result(sample.n, why)) for m in measures]
     return pd.DataFrame(rows)
@@ -90,10 +92,10 @@ def classifier_accuracy(
     by: str | Sequence[str] = (),
     threshold: float = 0.5,
 ) -> pd.DataFrame:
-    """How well `probability` finds the rows whose `truth` is 1. Key: `by`, then `measure`.
+    """Return how well `probability` finds the rows whose `truth` is 1.
 
-    Measures: `precision, recall, f1, accuracy`, `majority` (the accuracy of always naming the
-    larger class) and `auc` (with DeLong's interval).
+    Key: `by`, then `measure`: `precision, recall, f1, accuracy`, `majority` (the accuracy of
+    always naming the larger class) and `auc` (with DeLong's interval).
     """
     measures = ["precision", "recall", "f1", "accuracy", "majority", "auc"]
     rows = []
@@ -131,7 +133,7 @@ def _auc(sample: Sample, actual: np.ndarray, score: np.ndarray) -> Row:
 def calibration_bins(
     frame: pd.DataFrame, truth: str, predicted: str, design: Design = INDEPENDENT, groups: int = 10
 ) -> pd.DataFrame:
-    """The share, or mean, of `truth` in equal groups of `predicted`.
+    """Return the share, or mean, of `truth` in equal groups of `predicted`.
 
     Key: `group` (1 is lowest). Extra: `predicted`, the group's mean prediction.
     """
@@ -152,7 +154,7 @@ def calibration_bins(
 def confusion(
     frame: pd.DataFrame, truth: str, predicted: str, by: str | Sequence[str] = ()
 ) -> pd.DataFrame:
-    """Unweighted counts `n` for every pair of classes, and their `share` of the true class.
+    """Return unweighted counts `n` for every pair of classes, and their `share` of the true class.
 
     Key: `by`, then `truth, predicted`.
     """
@@ -161,10 +163,10 @@ def confusion(
     rows = []
     for key, member in subgroups(frame, by):
         for code, name in enumerate(classes):
-            own = called[member & (actual == code) & (called >= 0)]
-            counts = np.bincount(own, minlength=len(classes))
+            guesses = called[member & (actual == code) & (called >= 0)]
+            counts = np.bincount(guesses, minlength=len(classes))
             for guess, n in zip(classes, counts, strict=True):
-                share = n / len(own) if len(own) else np.nan
+                share = n / len(guesses) if len(guesses) else np.nan
                 rows.append(key | {"truth": name, "predicted": guess, "n": n, "share": share})
     return pd.DataFrame(rows)
 

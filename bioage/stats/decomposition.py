@@ -11,20 +11,19 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
+from bioage.stats.compared import Compared
 from bioage.stats.design import INDEPENDENT, Design, Sample
-from bioage.stats.effects import exposure_pairs
 from bioage.stats.fit import invert
+from bioage.stats.model_matrix import model_matrix
 from bioage.stats.splines import choose_knots, natural_basis
 from bioage.stats.terms import (
-    AGE_BY_SEX,
     Adjusters,
     columns_of,
     labels_of,
     levels_of,
-    model_matrix,
-    weighted_gram,
 )
 from bioage.stats.tidy import NotEstimable, Row, critical_value, result, wald
+from bioage.stats.unequal_weights import allowances
 
 REMAINDER, TOTAL = "remainder", "total"
 CURVE_DF = 4
@@ -35,25 +34,28 @@ RIDGE = 0.01
 
 def gap_by_marker(
     frame: pd.DataFrame,
+    compared: Compared,
     markers: pd.DataFrame,
     predicted: str,
     acceleration: str,
     adjust: Adjusters = (),
     design: Design = INDEPENDENT,
 ) -> pd.DataFrame:
-    """Each marker's part of the gap, then `remainder` and `total`. `markers` has `frame`'s rows.
+    """Return each marker's part of the gap, then `remainder` and `total`.
 
+    `markers` has the rows of `frame`.
     Errors count the uncertainty of the curves as well as of the gaps in them. Key: `level,
     marker`. Extras: `share` of the total, with Fieller's interval `share_low, share_high`, where
     the total is clearly not zero; `r2`, how much of the predictions' variance the curves explain.
     """
     rows = []
-    for level, pair in exposure_pairs(
+    for level, pair in compared.pairs(
         frame, [predicted, acceleration, *columns_of(adjust)], design
     ):
         sample = Sample(pair, design)
         try:
-            parts = _parts(sample, markers.iloc[pair.index], predicted, acceleration, adjust)
+            inputs = markers.iloc[pair.index]
+            parts = _parts(sample, compared, inputs, predicted, acceleration, adjust)
         except NotEstimable as why:
             parts = {TOTAL: result(sample.n, str(why))}
         rows += [{"level": level, "marker": name} | row for name, row in parts.items()]
@@ -65,16 +67,20 @@ def gap_by_marker(
 class _GapModel:
     """The regression of `gap_years`, for many outcomes at once."""
 
-    def __init__(self, sample: Sample, adjust: Adjusters) -> None:
-        (label,) = labels_of(sample.rows, ["exposure"])
-        matrix = model_matrix(sample, [label], [AGE_BY_SEX, *adjust])
+    def __init__(self, sample: Sample, compared: Compared, adjust: Adjusters) -> None:
+        (label,) = labels_of(sample.rows, [compared.exposure])
+        matrix = model_matrix(sample, [label], [compared.age_by_sex, *adjust])
         if matrix.refused:
             raise NotEstimable(matrix.refused[label])
         self.x, column = matrix.x, matrix.position[label]
-        self._solver = invert(weighted_gram(self.x, matrix.weights)) @ (self.x.T * matrix.weights)
+        self._solver = invert(matrix.gram) @ (self.x.T * matrix.weights)
         # An outcome's gap is `lever @ outcome`.
         self.lever = self._solver[column] / matrix.scale[column]
         self.df = sample.residual_df(self.x.shape[1])[0] if sample.design.is_survey else sample.df
+        allowed, too_uneven = allowances(sample, matrix, self.df)
+        if too_uneven:
+            raise NotEstimable(too_uneven[label])
+        self.df = allowed[label].df if allowed else self.df
         self._inflation = np.ones(sample.n)
         if sample.design.is_independent:  # HC3, as for the gap itself.
             self._inflation /= np.maximum(1 - np.einsum("ij,ji->i", self.x, self._solver), 1e-7)
@@ -94,18 +100,23 @@ class _Curves:
 
 
 def _parts(
-    sample: Sample, markers: pd.DataFrame, predicted: str, acceleration: str, adjust: Adjusters
+    sample: Sample,
+    compared: Compared,
+    markers: pd.DataFrame,
+    predicted: str,
+    acceleration: str,
+    adjust: Adjusters,
 ) -> dict[str, Row]:
-    model = _GapModel(sample, adjust)
+    model = _GapModel(sample, compared, adjust)
     clock, total = sample.values(predicted), sample.values(acceleration)
-    exposed, sex = levels_of(sample.rows["exposure"])[0] > 0, levels_of(sample.rows["sex"])[0]
+    exposed, sex = compared.is_exposed(sample.rows), levels_of(sample.rows[compared.sex])[0]
     inputs = markers.to_numpy(float)
     values, through_curves = np.zeros((2, *inputs.shape))
     residual = np.zeros(sample.n)
-    for own in (sex == code for code in np.unique(sex)):
-        curves = _fit_curves(inputs[own], clock[own], model.lever[own])
-        values[own], through_curves[own] = curves.values, curves.influence
-        residual[own] = curves.residual
+    for of_sex in (sex == code for code in np.unique(sex)):
+        curves = _fit_curves(inputs[of_sex], clock[of_sex], model.lever[of_sex])
+        values[of_sex], through_curves[of_sex] = curves.values, curves.influence
+        residual[of_sex] = curves.residual
 
     outcomes = np.column_stack([values, total - values.sum(axis=1), total])
     influence = model.influence(outcomes)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from bioage.stats.design import INDEPENDENT, Design
+from bioage.stats.design import INDEPENDENT, Design, Sample
 from bioage.stats.terms import levels_of
-from bioage.stats.tidy import bounded, critical_value, interval, result
+from bioage.stats.tidy import Row, bounded, critical_value, interval, result
 
 NOBODY = "nobody has a value"
 
@@ -15,7 +16,7 @@ NOBODY = "nobody has a value"
 def means(
     frame: pd.DataFrame, columns: Sequence[str], design: Design = INDEPENDENT
 ) -> pd.DataFrame:
-    """The mean of each column's known values. Key: `variable`. Extra: `sd`."""
+    """Return the mean of each column's known values. Key: `variable`. Extra: `sd`."""
     rows = []
     for column in columns:
         sample = design.sample(frame, [column])
@@ -23,9 +24,8 @@ def means(
         if sample.n:
             values = sample.values(column)
             mean, influence = sample.mean(values)
-            squares = sample.weights @ (values - mean) ** 2
             row = interval(mean, sample.se(influence), sample.n, sample.df)
-            row["sd"] = np.sqrt(squares / (sample.n - 1)) if sample.n > 1 else np.nan
+            row["sd"] = weighted_sd(values, sample.weights)
         rows.append({"variable": column} | row)
     return pd.DataFrame(rows)
 
@@ -33,7 +33,7 @@ def means(
 def proportions(
     frame: pd.DataFrame, columns: Sequence[str], design: Design = INDEPENDENT
 ) -> pd.DataFrame:
-    """Each level's share of the known values, with a logit interval.
+    """Return each level's share of the known values, with a logit interval.
 
     Key: `variable, level`. `n` is the denominator; the extra `count` is the level's own rows.
     """
@@ -59,28 +59,47 @@ def quantiles(
     design: Design = INDEPENDENT,
     at: Sequence[float] = (0.25, 0.5, 0.75),
 ) -> pd.DataFrame:
-    """Quantiles with Woodruff's intervals, as R's `svyquantile`. Key: `variable, quantile`."""
+    """Return quantiles with Woodruff's intervals, as in R. Key: `variable, quantile`."""
     rows = []
     for column in columns:
         sample = design.sample(frame, [column])
-        values = sample.values(column)
-        order = np.argsort(values)
-        rising, below = values[order], np.cumsum(sample.weights[order]) / max(sample.n, 1)
-        for level in at:
-            row = result(0, NOBODY)
-            if sample.n:
-                estimate = _quantile(rising, below, level)
-                share, influence = sample.mean(values <= estimate)
-                critical = critical_value(sample.df)
-                reach = critical * sample.se(influence)
-                low, high = (_quantile(rising, below, share + side * reach) for side in (-1, 1))
-                se = (high - low) / (2 * critical)
-                row = result(sample.n, estimate=estimate, ci_low=low, ci_high=high, se=se)
+        found = (
+            _woodruff(sample, sample.values(column), at)
+            if sample.n
+            else [result(0, NOBODY)] * len(at)
+        )
+        for level, row in zip(at, found, strict=True):
             rows.append({"variable": column, "quantile": level} | row)
     return pd.DataFrame(rows)
 
 
-def _quantile(rising: np.ndarray, below: np.ndarray, level: float) -> float:
-    if not 0 <= level <= 1:
+def _woodruff(sample: Sample, values: np.ndarray, at: Sequence[float]) -> list[Row]:
+    estimates, critical = weighted_quantiles(values, sample.weights, at), critical_value(sample.df)
+    below = [sample.mean(values <= estimate) for estimate in estimates]
+    ends = [
+        share + critical * sample.se(influence) * np.array([-1, 1]) for share, influence in below
+    ]
+    limits = weighted_quantiles(values, sample.weights, ends)
+    return [
+        result(sample.n, estimate=found, ci_low=low, ci_high=high, se=(high - low) / (2 * critical))
+        for found, (low, high) in zip(estimates, limits, strict=True)
+    ]
+
+
+def weighted_quantiles(values: np.ndarray, weights: np.ndarray, shares: ArrayLike) -> np.ndarray:
+    """Return the lowest value with at least each share of the weight at or below it.
+
+    This is the rule of R's `svyquantile`. A share outside 0 to 1 gives NaN.
+    """
+    shares, order = np.asarray(shares, dtype=float), np.argsort(values)
+    below = np.cumsum(weights[order]) / weights.sum()
+    places = np.minimum(np.searchsorted(below, shares - 1e-12), len(values) - 1)
+    return np.where((shares >= 0) & (shares <= 1), values[order[places]], np.nan)
+
+
+def weighted_sd(values: np.ndarray, weights: np.ndarray) -> float:
+    """Return the standard deviation, as the root of R's `svyvar`, or NaN for a single value."""
+    if len(values) < 2:
         return np.nan
-    return rising[min(int(np.searchsorted(below, level - 1e-12)), len(rising) - 1)]
+    variance = np.average((values - np.average(values, weights=weights)) ** 2, weights=weights)
+    return float(np.sqrt(variance * len(values) / (len(values) - 1)))

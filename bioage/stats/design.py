@@ -17,11 +17,11 @@ from scipy import sparse
 class Design:
     """Names of the design's columns. `Design()` means independent rows of equal weight.
 
-    Make it once, with `Design.of(cohort.people, cohort.sampling_units)`, and pass it with any
-    subset of rows that has those columns: the subset is treated as a subpopulation. For other
-    weights use `dataclasses.replace(design, weight="fasting_weight")`. Rows whose weight is zero
-    or missing are left out. A stratum with one PSU is centred on the grand mean, as with R's
-    `survey.lonely.psu = "adjust"`.
+    Make it once, with `Design.of`, and pass it with any subset of rows that has those columns:
+    the subset is treated as a subpopulation. For other weights use
+    `dataclasses.replace(design, weight="fasting_weight")`. Rows whose weight is zero or missing
+    are left out. A stratum with one PSU is centred on the grand mean, as with R's
+    `survey.lonely.psu = "adjust"`. `person` tells people apart where a `cluster` holds several.
     """
 
     cluster: str | None = None
@@ -29,30 +29,52 @@ class Design:
     stratum: str | None = None
     psu: str | None = None
     sampling_units: pd.DataFrame | None = field(default=None, compare=False, repr=False)
+    person: str | None = None
 
     @classmethod
-    def of(cls, people: pd.DataFrame, sampling_units: pd.DataFrame | None = None) -> "Design":
-        """The design of a `Cohort.people` frame, clustered only if ids repeat."""
-        named = {name: name for name in ("weight", "stratum", "psu") if name in people}
-        cluster = "id" if people["id"].duplicated().any() else None
-        if named and (sampling_units is None or "psu" not in named):
-            sampling_units = people[[name for name in ("id", "stratum", "psu") if name in people]]
-        return cls(cluster=cluster, sampling_units=sampling_units, **named)
+    def of(
+        cls,
+        rows: pd.DataFrame,
+        sampling_units: pd.DataFrame | None = None,
+        *,
+        person: str = "id",  # TRANSITIONAL defaults
+        family: str | None = None,
+        weight: str | None = "weight",
+        stratum: str | None = "stratum",
+        psu: str | None = "psu",
+    ) -> "Design":
+        """Return the design made by those of the named columns that `rows` has.
+
+        Errors are clustered by family, or else by person where visits repeat. `sampling_units`
+        lists the strata and PSUs from before anyone was excluded.
+        """
+        family, weight, stratum, psu = (
+            name if name in rows else None for name in (family, weight, stratum, psu)
+        )
+        repeating = person if rows[person].duplicated().any() else None
+        cluster = family or repeating
+        if (weight or stratum or psu) and (sampling_units is None or not psu):
+            sampling_units = rows[[name for name in (family or person, stratum, psu) if name]]
+        return cls(cluster, weight, stratum, psu, sampling_units, person if family else None)
 
     @property
     def is_survey(self) -> bool:
+        """Whether there are weights, strata or sampling units."""
         return bool(self.weight or self.stratum or self.psu)
 
     @property
     def is_independent(self) -> bool:
+        """Whether each row is an unrelated person of equal weight."""
         return not self.is_survey and not self.cluster
 
     @property
     def columns(self) -> list[str]:
-        return [name for name in (self.cluster, self.weight, self.stratum, self.psu) if name]
+        """The columns that a frame must have to be analysed under this design."""
+        names = (self.person, self.cluster, self.weight, self.stratum, self.psu)
+        return [name for name in names if name]
 
     def sample(self, frame: pd.DataFrame, columns: Iterable[str]) -> "Sample":
-        """The rows that have finite values in all of `columns`, and a weight."""
+        """Return the rows that have finite values in all of `columns`, and a weight."""
         rows = frame[list(dict.fromkeys([*columns, *self.columns]))]
         complete = np.ones(len(rows), dtype=bool)
         for _, values in rows.items():
@@ -104,20 +126,32 @@ class Sample:
         self.df = self.units - len(strata)
 
     def values(self, column: str) -> np.ndarray:
+        """Return a column as an array of numbers."""
         return self.rows[column].to_numpy(float)
 
     @cached_property
     def _person(self) -> np.ndarray:
-        return pd.factorize(self.rows[self.design.cluster])[0]
+        return pd.factorize(self.rows[self.design.person or self.design.cluster])[0]
+
+    def by_person(self, values: np.ndarray) -> np.ndarray:
+        """Return `values`, a vector or rows by columns, summed over each person's visits."""
+        if not self.design.cluster:
+            return values
+        return summing_matrix(self._person, self._person.max(initial=-1) + 1) @ values
+
+    def effective_size(self, among: np.ndarray | None = None) -> float:
+        """Return Kish's effective number of people: as many of equal weight would tell as much."""
+        weights = self.by_person(self.weights if among is None else self.weights * among)
+        return float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else 0.0
 
     def people(self, among: np.ndarray | None = None) -> int:
-        """Distinct people, which is fewer than rows when visits repeat."""
+        """Return the number of people, which is fewer than rows when visits repeat."""
         among = np.ones(self.n, dtype=bool) if among is None else among
         counted = np.bincount(self._person[among]) if self.design.cluster else among
         return int(np.count_nonzero(counted))
 
     def mean(self, values: np.ndarray, among: np.ndarray | None = None) -> tuple[float, np.ndarray]:
-        """A weighted mean, and each row's influence on it."""
+        """Return a weighted mean, and each row's influence on it."""
         weights = self.weights if among is None else self.weights * among
         share = weights / weights.sum()
         mean = float(share @ values)
@@ -132,7 +166,7 @@ class Sample:
         return summing_matrix(self._stratum_of_unit, len(self._seen))
 
     def deviations(self, influence: np.ndarray) -> np.ndarray:
-        """A matrix D, linear in `influence` (rows by estimates), whose D'D is the covariance."""
+        """Return a matrix D, linear in `influence` (rows by estimates): D'D is the covariance."""
         totals = influence.reshape(self.n, -1)
         if self.units < self.n:
             totals = self._into_units @ totals
@@ -145,14 +179,16 @@ class Sample:
         return np.vstack([(totals - centre[stratum]) * scale[stratum], absent])
 
     def covariance(self, influence: np.ndarray) -> np.ndarray:
+        """Return the covariance of the estimates on which rows have this `influence`."""
         deviations = self.deviations(influence)
         return deviations.T @ deviations
 
     def se(self, influence: np.ndarray) -> float:
+        """Return one estimate's standard error, or NaN if the design can give none."""
         return float(np.sqrt(self.covariance(influence)[0, 0])) if self.df > 0 else np.nan
 
     def residual_df(self, parameters: int) -> tuple[float, str]:
-        """A survey model's degrees of freedom, as R's `svyglm`, and a note if they ran out."""
+        """Return a survey model's degrees of freedom, as in R, and a note if they ran out."""
         left = self.df + 1 - parameters
         if left > 0:
             return left, ""
@@ -160,6 +196,6 @@ class Sample:
 
 
 def summing_matrix(group: np.ndarray, groups: int) -> sparse.csc_array:
-    """The matrix that adds up rows by `group`."""
+    """Return the matrix that adds up rows by `group`."""
     count = len(group)
     return sparse.csc_array((np.ones(count), group, np.arange(count + 1)), shape=(groups, count))

@@ -6,9 +6,13 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from bioage.stats.terms import Label, ModelMatrix, listed
+from bioage.stats.design import Sample
+from bioage.stats.model_matrix import ModelMatrix
+from bioage.stats.terms import Label, Spline, Term, Terms, listed
 from bioage.stats.tidy import NotEstimable, Row, exponentiated, joint_wald, notes, result, wald
+from bioage.stats.unequal_weights import Allowance, allowances
 
 # Coefficients in; the log-likelihood, its gradient and the information out.
 Likelihood = Callable[[np.ndarray], tuple[float, np.ndarray, np.ndarray]]
@@ -16,7 +20,11 @@ Likelihood = Callable[[np.ndarray], tuple[float, np.ndarray, np.ndarray]]
 
 @dataclass(frozen=True)
 class Fit:
-    """The terms' coefficients. `refused` says why any of them is missing."""
+    """The terms' coefficients, in the order of `labels`. `refused` says why any is missing.
+
+    `df` is the model's degrees of freedom, and `allowances` has fewer for the coefficients that
+    need them. With `ratio`, coefficients are logarithms and results are exponentiated.
+    """
 
     labels: Sequence[Label]
     n: int
@@ -27,50 +35,108 @@ class Fit:
     ratio: bool = False
     note: str = ""
     extras: Row = field(default_factory=dict)
+    allowances: dict[Label, Allowance] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        sample: Sample,
+        matrix: ModelMatrix,
+        labels: Sequence[Label],
+        coefficients: np.ndarray,
+        covariance: np.ndarray,
+        df: float,
+        ratio: bool = False,
+        note: str = "",
+        extras: Row | None = None,
+    ) -> "Fit":
+        """Return a solved model's fit, with the allowance that unequal weights call for."""
+        allowed, too_uneven = allowances(sample, matrix, df)
+        refused = too_uneven | matrix.refused
+        extras = extras or {}
+        return cls(
+            labels, sample.n, coefficients, covariance, refused, df, ratio, note, extras, allowed
+        )
 
     @classmethod
     def failed(cls, labels: Sequence[Label], n: int, why: dict[Label, str], extras: Row) -> "Fit":
+        """Return a fit in which every result gives its reason in place of a number."""
         size = len(labels)
         return cls(labels, n, np.zeros(size), np.zeros((size, size)), why, extras=extras)
 
     def table(self) -> pd.DataFrame:
-        """A row for each coefficient. Key: `term, level`; `level` is "" for a numeric term."""
-        rows = self._contrasts(np.eye(len(self.labels)))
+        """Return a row for each coefficient. Key: `term, level`; a numeric term's level is ""."""
         return pd.DataFrame(
-            {"term": term, "level": level} | row | self.extras
-            for (term, level), row in zip(self.labels, rows, strict=True)
+            {"term": str(term), "level": level} | self.contrast(weights) | self.extras
+            for (term, level), weights in zip(self.labels, np.eye(len(self.labels)), strict=True)
         )
 
-    def contrasts(self, weights: np.ndarray | Sequence[Sequence[float]]) -> pd.DataFrame:
-        """A row for each row of `weights`, whose columns follow the rows of `table()`."""
-        return pd.DataFrame(self._contrasts(np.atleast_2d(np.asarray(weights, dtype=float))))
+    def contrast(self, weights: ArrayLike) -> Row:
+        """Return the result for one weighted sum of the coefficients."""
+        weights = np.asarray(weights, dtype=float)
+        if why := self._why_not(weights != 0):
+            return result(self.n, why)
+        se = np.sqrt(max(weights @ self.covariance @ weights, 0))
+        row = wald(weights @ self.coefficients, se, self.n, *self._df_and_note(weights != 0))
+        return exponentiated(row) if self.ratio else row
 
-    def joint_test(self, terms: str | Sequence[str] | None = None) -> pd.DataFrame:
-        """One row: Wald's test that every coefficient of `terms` (by default, all) is zero."""
-        chosen = np.array([terms is None or term in listed(terms) for term, _ in self.labels])
-        if why := self._why_not(chosen):
+    def contrasts(self, weights: ArrayLike) -> pd.DataFrame:
+        """Return a row for each row of `weights`, whose columns follow the rows of `table()`."""
+        return pd.DataFrame([self.contrast(row) for row in np.atleast_2d(weights)])
+
+    def weights_for(self, term: Term, weights: ArrayLike) -> np.ndarray:
+        """Return contrasts that put `weights` on one term's coefficients, and 0 on the rest."""
+        weights = np.atleast_2d(weights)
+        spread = np.zeros((len(weights), len(self.labels)))
+        spread[:, self._belonging_to(term)] = weights
+        return spread
+
+    def curve(self, spline: Spline, at: ArrayLike, reference: float) -> pd.DataFrame:
+        """Return a spline's curve and pointwise band, relative to `reference`. Key: `at`."""
+        at = np.asarray(at, dtype=float)
+        rise = spline.basis(at) - spline.basis(np.array([reference]))
+        if why := self._why_not(self._belonging_to(spline)):
+            return pd.DataFrame({"at": value} | result(self.n, why) for value in at)
+        return pd.DataFrame({"at": at}).join(self.contrasts(self.weights_for(spline, rise)))
+
+    def joint_test(self, terms: Terms | None = None) -> pd.DataFrame:
+        """Return one row: Wald's test that every coefficient of `terms` (by default all) is zero.
+
+        Given an `Interaction`, this is the test of interaction.
+        """
+        return self.test(
+            np.ones(len(self.labels), bool) if terms is None else self._belonging_to(terms)
+        )
+
+    def nonlinearity(self, spline: Spline) -> pd.DataFrame:
+        """Return one row: Wald's test that a spline is a straight line."""
+        return self.test(np.array([term == spline and level > 0 for term, level in self.labels]))
+
+    def test(self, chosen: np.ndarray) -> pd.DataFrame:
+        """Return one row: Wald's test that the coefficients in the mask `chosen` are all zero."""
+        if why := self._why_not(chosen) if chosen.any() else "too few different values":
             return pd.DataFrame([result(self.n, why)])
+        df, note = self._df_and_note(chosen)
         covariance = self.covariance[np.ix_(chosen, chosen)]
-        row = joint_wald(self.coefficients[chosen], covariance, self.n, self.df)
-        return pd.DataFrame([row | {"note": notes(row["note"], self.note)}])
+        row = joint_wald(self.coefficients[chosen], covariance, self.n, df)
+        return pd.DataFrame([row | {"note": notes(row["note"], note)}])
+
+    def _belonging_to(self, terms: Terms) -> np.ndarray:
+        return np.array([term in listed(terms) for term, _ in self.labels], dtype=bool)
 
     def _why_not(self, chosen: np.ndarray) -> str:
         reasons = (self.refused.get(label, "") for label in compress(self.labels, chosen))
         return notes(*dict.fromkeys(reasons))
 
-    def _contrasts(self, weights: np.ndarray) -> list[Row]:
-        rows = []
-        for weight in weights:
-            se = np.sqrt(max(weight @ self.covariance @ weight, 0))
-            row = wald(weight @ self.coefficients, se, self.n, self.df, self.note)
-            if why := self._why_not(weight != 0):
-                row = result(self.n, why)
-            rows.append(exponentiated(row) if self.ratio else row)
-        return rows
+    def _df_and_note(self, chosen: np.ndarray) -> tuple[float, str]:
+        """The fewest degrees of freedom that any chosen coefficient has."""
+        involved = (self.allowances.get(label) for label in compress(self.labels, chosen))
+        df, note = min(filter(None, involved), default=Allowance(self.df, ""))
+        return min(df, self.df), notes(self.note, note)
 
 
 def term_selector(labels: Sequence[Label], matrix: ModelMatrix) -> np.ndarray:
-    """The matrix that takes all coefficients to the terms' own, in their own units."""
+    """Return the matrix that takes all coefficients to the terms' own, in their own units."""
     selector = np.zeros((len(labels), matrix.x.shape[1]))
     for row, label in enumerate(labels):
         if label in matrix.position:
@@ -80,7 +146,10 @@ def term_selector(labels: Sequence[Label], matrix: ModelMatrix) -> np.ndarray:
 
 
 def maximise(likelihood: Likelihood, start: np.ndarray, terms: Sequence[int]) -> np.ndarray:
-    """Newton's method with step halving. An adjuster's coefficient may diverge; a term's not."""
+    """Return the coefficients found by Newton's method with step halving.
+
+    An adjuster's coefficient may diverge. If one at the positions `terms` does, this raises.
+    """
     coefficients = start
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         value, gradient, information = likelihood(coefficients)
@@ -104,6 +173,7 @@ def maximise(likelihood: Likelihood, start: np.ndarray, terms: Sequence[int]) ->
 
 
 def invert(information: np.ndarray) -> np.ndarray:
+    """Return the inverse of an information matrix, or raise `NotEstimable`."""
     try:
         return np.linalg.inv(information)
     except np.linalg.LinAlgError as error:

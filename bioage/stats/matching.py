@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bioage.stats.compared import Compared
 from bioage.stats.design import INDEPENDENT
 from bioage.stats.groups import quantile_groups
 from bioage.stats.terms import is_numeric, levels_of
@@ -15,21 +16,26 @@ NUMERIC_GROUPS = 5
 
 
 def match(
-    frame: pd.DataFrame, level: Any, on: Sequence[str] = (), seed: int = 0, years: float = 2.0
+    frame: pd.DataFrame,
+    compared: Compared,
+    level: Any,
+    on: Sequence[str] = (),
+    seed: int = 0,
+    years: float = 2.0,
 ) -> pd.Series:
-    """A pair number for each matched row of `frame`, and NaN for the rest.
+    """Return a pair number for each matched row of `frame`, and NaN for the rest.
 
-    Rows whose `exposure` is `level` are paired with rows of the reference (its first level) that
-    have the same `sex` and the same values of `on`, and an `age` at most `years` away, closest
+    Rows whose exposure is `level` are paired with rows of the reference (its first level) that
+    have the same sex and the same values of `on`, and an age at most `years` away, closest
     ages first. Numeric columns with more than five values are matched by fifth. Incomplete rows
     stay unmatched. Pass one visit for each person.
     """
-    rows = INDEPENDENT.sample(frame.reset_index(drop=True), ["exposure", "age", "sex", *on]).rows
-    reference = levels_of(frame["exposure"])[1][0]
-    rows = rows[rows["exposure"].isin([reference, level])].sample(frac=1, random_state=seed)
-    cells = pd.DataFrame({j: _coarsened(rows[name]) for j, name in enumerate(["sex", *on])})
+    rows = INDEPENDENT.sample(frame.reset_index(drop=True), [*compared, *on]).rows
+    reference = levels_of(frame[compared.exposure])[1][0]
+    rows = rows[rows[compared.exposure].isin([reference, level])].sample(frac=1, random_state=seed)
+    cells = pd.DataFrame({j: _coarsened(rows[name]) for j, name in enumerate([compared.sex, *on])})
     cell = cells.groupby(list(cells.columns)).ngroup().to_numpy()
-    age, exposed = rows["age"].to_numpy(float), (rows["exposure"] == level).to_numpy()
+    age, exposed = rows[compared.age].to_numpy(float), (rows[compared.exposure] == level).to_numpy()
     waiting = np.lexsort((age, cell))
     pairs: list[tuple[int, int]] = []
     for reach in years * np.array([0, 0.125, 0.25, 0.5, 1]):
@@ -64,17 +70,17 @@ def _sweep(
 
 
 def balance(
-    frame: pd.DataFrame, level: Any, pairs: pd.Series, on: Sequence[str] = ()
+    frame: pd.DataFrame, compared: Compared, level: Any, pairs: pd.Series, on: Sequence[str] = ()
 ) -> pd.DataFrame:
-    """Standardised differences in age, sex and `on`, exposed less reference, given `match`'s pairs.
+    """Return standardised differences in age, sex and `on`, exposed less reference.
 
     Both stages are scaled by the pooled SD before matching. Key: `variable, level, stage`, which
     is `before` or `after`. Extras: `mean_exposed, mean_reference, n_exposed, n_reference`.
     """
-    codes, levels = levels_of(frame["exposure"])
+    codes, levels = levels_of(frame[compared.exposure])
     groups = [codes == levels.index(level), codes == 0]
     rows = []
-    for name in dict.fromkeys(["age", "sex", *on]):
+    for name in dict.fromkeys([compared.age, compared.sex, *on]):
         for label, values in _indicators(frame[name]).items():
             before = [values[group].dropna() for group in groups]
             after = [values[group & pairs.notna().to_numpy()].dropna() for group in groups]

@@ -3,41 +3,38 @@
 import numpy as np
 
 from bioage.stats.age_curve import CURVE_DF, FEWEST_ROWS
+from bioage.stats.compared import Compared
 from bioage.stats.design import Sample
+from bioage.stats.model_matrix import independent_columns, weighted_gram
 from bioage.stats.regression import least_squares
 from bioage.stats.splines import choose_knots, with_constant
-from bioage.stats.terms import (
-    Adjusters,
-    adjuster_columns,
-    independent_columns,
-    levels_of,
-    weighted_gram,
-)
+from bioage.stats.terms import Adjusters, adjuster_columns, levels_of
 from bioage.stats.tidy import FEWEST_PEOPLE, NotEstimable
 
 
 class ReferenceCurve:
-    """A spline of age for each sex, plus covariates, fitted to the `reference` rows.
+    """A spline of age for each sex, plus covariates, fitted to the reference group.
 
     Methods take `rows` as positions in the sample.
     """
 
     def __init__(
-        self, sample: Sample, predicted: str, adjust: Adjusters, reference: np.ndarray
+        self, sample: Sample, compared: Compared, predicted: str, adjust: Adjusters
     ) -> None:
         self.sample, self.predicted = sample, sample.values(predicted)
-        self.age = sample.values("age")
-        self.sex, sexes = levels_of(sample.rows["sex"])
+        self.age = sample.values(compared.age)
+        reference = ~compared.is_exposed(sample.rows)
+        self.sex, sexes = levels_of(sample.rows[compared.sex])
         self._knots: dict[int, np.ndarray] = {}
         self._youngest, self._oldest = np.full((2, sample.n), np.nan)
         for sex in range(len(sexes)):
-            own = self.sex == sex
-            if sample.people(own & reference) >= FEWEST_ROWS:
-                ages = np.sort(self.age[own & reference])
+            of_sex = self.sex == sex
+            if sample.people(of_sex & reference) >= FEWEST_ROWS:
+                ages = np.sort(self.age[of_sex & reference])
                 self._knots[sex] = choose_knots(ages, min(CURVE_DF, len(np.unique(ages)) - 1))
                 # A stray person far from the rest does not extend the range.
-                self._youngest[own] = ages[FEWEST_PEOPLE - 1]
-                self._oldest[own] = ages[-FEWEST_PEOPLE]
+                self._youngest[of_sex] = ages[FEWEST_PEOPLE - 1]
+                self._oldest[of_sex] = ages[-FEWEST_PEOPLE]
         if not self._knots:
             raise NotEstimable("too few people in the reference group")
         if sample.df < 1:
@@ -55,7 +52,7 @@ class ReferenceCurve:
         kept, dropped = x[:, keep], x[:, ~keep]
         self._covariates = np.ascontiguousarray(kept[:, splines.shape[1] :])
         self._coefficients, bread, scores = least_squares(
-            kept, self.predicted, weights, sample.design
+            kept, self.predicted, weights, gram[np.ix_(keep, keep)], sample.design
         )
         self._deviations = sample.deviations(scores[:, None] * (kept @ bread))
         # Nothing can be expected of someone in a covariate's level that no reference person has.
@@ -65,25 +62,29 @@ class ReferenceCurve:
 
     def _splines(self, rows: np.ndarray, shift: float) -> np.ndarray:
         age, sex = self.age[rows] + shift, self.sex[rows]
-        blocks = [with_constant(age, knots).T * (sex == own) for own, knots in self._knots.items()]
+        blocks = [
+            with_constant(age, knots).T * (sex == code) for code, knots in self._knots.items()
+        ]
         return np.vstack(blocks).T
 
     def _columns(self, rows: np.ndarray, shift: float) -> np.ndarray:
         return np.vstack([self._splines(rows, shift).T, self._covariates[rows].T]).T
 
     def covered(self, rows: np.ndarray, shift: float) -> np.ndarray:
-        """Those whose shifted age lies within the reference ages of their sex."""
+        """Return those whose shifted age lies within the reference ages of their sex."""
         age = self.age[rows] + shift
         return rows[(age >= self._youngest[rows]) & (age <= self._oldest[rows])]
 
     def expected(self, rows: np.ndarray, shift: float) -> np.ndarray:
+        """Return the predictions that the curve gives these people, `shift` years older."""
         return self._columns(rows, shift) @ self._coefficients
 
     def people(self, rows: np.ndarray) -> int:
+        """Return how many people these rows belong to."""
         return self.sample.people(np.bincount(rows, minlength=self.sample.n) > 0)
 
     def excess(self, rows: np.ndarray, shift: float) -> tuple[float, np.ndarray]:
-        """Mean prediction above the shifted curve, and deviations whose norm is its error."""
+        """Return the mean above the shifted curve, and deviations whose norm is its error."""
         share, columns = self._shares(rows), self._columns(rows, shift)
         above = self.predicted[rows] - columns @ self._coefficients
         mean = float(share @ above)
@@ -94,7 +95,7 @@ class ReferenceCurve:
         return mean, self.sample.deviations(influence)[:, 0] - self._deviations @ (share @ columns)
 
     def slope(self, rows: np.ndarray, shift: float) -> tuple[float, float]:
-        """The shifted curve's mean rise in a year, and its standard error."""
+        """Return the shifted curve's mean rise in a year, and its standard error."""
         change = self._columns(rows, shift + 0.01) - self._columns(rows, shift - 0.01)
         rise = self._shares(rows) @ change / 0.02
         return float(rise @ self._coefficients), float(np.linalg.norm(self._deviations @ rise))

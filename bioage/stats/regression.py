@@ -1,6 +1,6 @@
 """Linear, logistic and Poisson regression under any design.
 
->>> regress(people, "diabetes", "acceleration", [AGE, "sex"], design, family="logistic")
+>>> regress(people, "diabetes", "acceleration", [Spline("age"), "sex"], design, "logistic")
 """
 
 from collections.abc import Sequence
@@ -8,19 +8,17 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from bioage.stats.design import INDEPENDENT, Design, Sample
 from bioage.stats.fit import Fit, invert, maximise, term_selector
+from bioage.stats.model_matrix import ModelMatrix, model_matrix, weighted_gram
 from bioage.stats.terms import (
     Adjusters,
     Label,
-    ModelMatrix,
+    Terms,
     columns_of,
     labels_of,
     listed,
-    model_matrix,
-    weighted_gram,
 )
 from bioage.stats.tidy import NotEstimable, Row
 
@@ -30,16 +28,17 @@ Family = Literal["linear", "logistic", "poisson"]
 def regress(
     frame: pd.DataFrame,
     outcome: str,
-    terms: str | Sequence[str],
+    terms: Terms,
     adjust: Adjusters = (),
     design: Design = INDEPENDENT,
     family: Family = "linear",
 ) -> pd.DataFrame:
-    """Differences, odds ratios or rate ratios for `terms`, on complete cases.
+    """Return differences, odds ratios or rate ratios for `terms`, on complete cases.
 
     A numeric term gives one row, for one unit. Any other gives a row for each level against the
-    first (a categorical's own order, otherwise sorted). `adjust` holds column names and `Spline`s
-    such as `AGE` and `AGE_BY_SEX`; those that are constant or redundant are dropped.
+    first (a categorical's own order, otherwise sorted). A term may be a `Spline` or an
+    `Interaction`. `adjust` holds column names and `Spline`s; those that are constant or
+    redundant are dropped.
 
     Key: `term, level`. Extras: `events` (logistic and Poisson) and `dispersion` (Poisson).
     Errors for independent rows are HC3 (linear), the model's (logistic) or HC0 (Poisson, so
@@ -51,14 +50,14 @@ def regress(
 def fit_regression(
     frame: pd.DataFrame,
     outcome: str,
-    terms: str | Sequence[str],
+    terms: Terms,
     adjust: Adjusters = (),
     design: Design = INDEPENDENT,
     family: Family = "linear",
 ) -> Fit:
-    """As `regress`, for when `.joint_test()` or `.contrasts()` is wanted beside `.table()`."""
+    """Return the model of `regress` as a `Fit`, which also gives curves, contrasts and tests."""
     labels = labels_of(frame, listed(terms))
-    sample = design.sample(frame, [outcome, *listed(terms), *columns_of(adjust)])
+    sample = design.sample(frame, [outcome, *columns_of([*listed(terms), *adjust])])
     y = sample.values(outcome)
     extras: Row = {} if family == "linear" else {"events": int(y.sum())}
     if family == "poisson":
@@ -86,10 +85,10 @@ def _check_outcome(y: np.ndarray, family: Family) -> None:
 
 
 def least_squares(
-    x: np.ndarray, y: np.ndarray, weights: np.ndarray, design: Design
+    x: np.ndarray, y: np.ndarray, weights: np.ndarray, gram: np.ndarray, design: Design
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Coefficients, the bread, and scores such that influence is `scores * x @ bread`."""
-    bread = invert(weighted_gram(x, weights))
+    """Return coefficients, the bread, and scores such that influence is `scores * x @ bread`."""
+    bread = invert(gram)
     coefficients = bread @ (x.T @ (weights * y))
     coefficients += bread @ (x.T @ (weights * (y - x @ coefficients)))  # Recovers lost digits.
     scores = weights * (y - x @ coefficients)
@@ -105,7 +104,7 @@ def least_squares(
 
 def _linear(sample: Sample, labels: Sequence[Label], matrix: ModelMatrix, y: np.ndarray) -> Fit:
     x, selector = matrix.x, term_selector(labels, matrix)
-    coefficients, bread, scores = least_squares(x, y, matrix.weights, sample.design)
+    coefficients, bread, scores = least_squares(x, y, matrix.weights, matrix.gram, sample.design)
     if np.abs(scores).max() < 1e-9 * y.std():
         raise NotEstimable("the outcome is determined exactly by the other columns")
     covariance = _sandwich(sample, scores[:, None] * (x @ (bread @ selector.T)))
@@ -113,7 +112,7 @@ def _linear(sample: Sample, labels: Sequence[Label], matrix: ModelMatrix, y: np.
     df, note = (sample.n - x.shape[1] if sample.design.is_independent else sample.df), ""
     if sample.design.is_survey:
         df, note = sample.residual_df(x.shape[1])
-    return Fit(labels, sample.n, selector @ coefficients, covariance, matrix.refused, df, note=note)
+    return Fit.of(sample, matrix, labels, selector @ coefficients, covariance, df, note=note)
 
 
 def _generalised(
@@ -124,38 +123,38 @@ def _generalised(
     family: Family,
     extras: Row,
 ) -> Fit:
-    x, weights, logistic = matrix.x, matrix.weights, family == "logistic"
-    used = weights > 0
-    saturated = special.xlogy(y, y) - y
+    """statsmodels gives the likelihood, and our solver tells separation from convergence."""
+    from statsmodels.genmod import families
+    from statsmodels.genmod.generalized_linear_model import GLM
 
-    def moments(coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        linear = (x @ coefficients) * used
-        if logistic:
-            mean = special.expit(linear)
-            return mean, mean * (1 - mean), weights @ special.log_expit((2 * y - 1) * linear)
-        mean = np.exp(linear)
-        return mean, mean, weights @ (y * linear - mean - saturated)
+    logistic, used = family == "logistic", matrix.weights > 0
+    x, y, weights = (matrix.x if used.all() else matrix.x[used]), y[used], matrix.weights[used]
+    distribution = families.Binomial() if logistic else families.Poisson()
+    model = GLM(y, x, distribution, var_weights=weights, hasconst=True)
 
     def likelihood(coefficients: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-        mean, variance, value = moments(coefficients)
-        return value, x.T @ (weights * (y - mean)), weighted_gram(x, weights * variance)
+        mean = model.predict(coefficients)
+        information = weighted_gram(x, weights * distribution.variance(mean))
+        gradient = x.T @ (weights * (y - mean))  # Both links are canonical.
+        return -distribution.deviance(y, mean, weights) / 2, gradient, information
 
     start = np.zeros(x.shape[1])
-    start[0] = (special.logit if logistic else np.log)(np.average(y, weights=weights))
+    start[0] = distribution.link(np.average(y, weights=weights))
     coefficients = maximise(likelihood, start, list(matrix.position.values()))
-    mean, variance, _ = moments(coefficients)
-    selector = term_selector(labels, matrix)
-    bread = invert(weighted_gram(x, weights * variance)) @ selector.T
+    mean, selector = model.predict(coefficients), term_selector(labels, matrix)
+    bread = invert(weighted_gram(x, weights * distribution.variance(mean))) @ selector.T
     if logistic and sample.design.is_independent:
         covariance = selector @ bread
     else:
-        covariance = _sandwich(sample, (weights * (y - mean))[:, None] * (x @ bread))
+        influence = np.zeros((sample.n, len(labels)))
+        influence[used] = (weights * (y - mean))[:, None] * (x @ bread)
+        covariance = _sandwich(sample, influence)
     if not logistic:
-        pearson = weights @ ((y - mean) ** 2 / np.maximum(variance, 1e-300))
-        extras = extras | {"dispersion": pearson / (used.sum() - x.shape[1])}
+        pearson = weights @ ((y - mean) ** 2 / np.maximum(mean, 1e-300))
+        extras = extras | {"dispersion": pearson / (len(y) - x.shape[1])}
     df, note = sample.residual_df(x.shape[1]) if sample.design.is_survey else (np.inf, "")
     estimates = selector @ coefficients
-    return Fit(labels, sample.n, estimates, covariance, matrix.refused, df, True, note, extras)
+    return Fit.of(sample, matrix, labels, estimates, covariance, df, True, note, extras)
 
 
 def _sandwich(sample: Sample, influence: np.ndarray) -> np.ndarray:

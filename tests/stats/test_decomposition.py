@@ -2,9 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bioage.stats.compared import Compared
 from bioage.stats.decomposition import gap_by_marker
 from bioage.stats.design import Design
 from bioage.stats.effects import gap_years
+
+COMPARED = Compared("exposure", "age", "sex")
 
 
 def draw(seed, rows=1500, interaction=0.0):
@@ -32,7 +35,7 @@ def draw(seed, rows=1500, interaction=0.0):
 
 
 def parts_of(frame, markers, **model):
-    return gap_by_marker(frame, markers, "clock", "clock", **model).set_index("marker")
+    return gap_by_marker(frame, COMPARED, markers, "clock", "clock", **model).set_index("marker")
 
 
 @pytest.mark.parametrize("design", [Design(), Design(weight="weight", psu="psu")])
@@ -41,7 +44,7 @@ def test_parts_add_up_to_the_gap_of_the_ordinary_regression(design):
     markers = markers.mask(np.random.default_rng(2).random(markers.shape) < 0.1)
     markers = markers.assign(never_measured=np.nan, constant=1.0)
     parts = parts_of(frame, markers, adjust=["income"], design=design)
-    gap = gap_years(frame, "clock", ["income"], design).iloc[0]
+    gap = gap_years(frame, COMPARED, "clock", ["income"], design).iloc[0]
     assert parts["estimate"].drop("total").sum() == pytest.approx(gap["estimate"])
     assert parts["share"].drop("total").sum() == pytest.approx(1)
     assert parts.loc["total", "se"] == pytest.approx(gap["se"], rel=1e-3)

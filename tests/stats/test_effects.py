@@ -4,7 +4,10 @@ import pytest
 
 from bioage.stats import effects
 from bioage.stats.age_curve import AgeCurve
+from bioage.stats.compared import Compared
 from bioage.stats.design import Design
+
+COMPARED = Compared("exposure", "age", "sex")
 
 
 def s_curve(age):
@@ -40,12 +43,12 @@ def cohort(seed, shift=5, n=2000, visits=1, curve=s_curve, survey=False):
 
 def draws(measure, column, count, **settings):
     cohorts = (cohort(seed, **settings) for seed in range(count))
-    return pd.concat(measure(rows, column, ["poor"], Design.of(rows)) for rows in cohorts)
+    return pd.concat(measure(rows, COMPARED, column, ["poor"], Design.of(rows)) for rows in cohorts)
 
 
 def test_the_gap_equals_r(sample, survey, r, agrees):
-    agrees(effects.gap_years(sample, "clock", ["band", "urea"]), r["gap, HC3"])
-    agrees(effects.gap_years(sample, "clock", ["band", "urea"], survey), r["gap, survey"])
+    agrees(effects.gap_years(sample, COMPARED, "clock", ["band", "urea"]), r["gap, HC3"])
+    agrees(effects.gap_years(sample, COMPARED, "clock", ["band", "urea"], survey), r["gap, survey"])
 
 
 @pytest.mark.parametrize("visits", [1, 3])
@@ -57,7 +60,7 @@ def test_no_effect_is_seldom_found(visits):
 def test_a_handful_of_exposed_people_get_a_wide_interval():
     rows = cohort(1)
     few = pd.concat([rows[rows.exposure == "never"], rows[rows.exposure == "current"][:6]])
-    gap = effects.gap_years(few, "acceleration").iloc[0]
+    gap = effects.gap_years(few, COMPARED, "acceleration").iloc[0]
     assert (gap.ci_high - gap.estimate) / gap.se == pytest.approx(2.5706, abs=1e-4)  # t with 5 df
 
 
@@ -73,10 +76,10 @@ def test_five_years_are_recovered(settings):
 @pytest.mark.parametrize("shift", [5, -8])
 def test_subgroups_use_only_ages_that_the_reference_covers(shift):
     rows = cohort(1, shift, n=30_000)
-    table = effects.equivalent_years(rows, "predicted", ["poor"], by=["sex", "band"])
+    table = effects.equivalent_years(rows, COMPARED, "predicted", ["poor"], by=["sex", "band"])
     assert len(table) == 6
     assert (abs(table.estimate - shift) < 3 * table.se).all()
-    pooled = effects.equivalent_years(rows, "predicted", ["poor"]).iloc[0]
+    pooled = effects.equivalent_years(rows, COMPARED, "predicted", ["poor"]).iloc[0]
     inside = (rows.age[rows.exposure == "current"] + pooled.estimate).between(20, 78).sum()
     assert inside * 0.99 < pooled.n <= inside
 
@@ -85,11 +88,11 @@ def test_a_flat_curve_or_a_changing_shift_gives_no_number():
     for shift in (0, 5):
         rows = cohort(1, curve=lambda age: 50 + 0 * age)
         rows["predicted"] += shift * rows.exposure.cat.codes
-        flat = effects.equivalent_years(rows, "predicted", ["poor"]).iloc[0]
+        flat = effects.equivalent_years(rows, COMPARED, "predicted", ["poor"]).iloc[0]
         assert np.isnan(flat.estimate)
         assert "flat" in flat.note
     rows = cohort(1, lambda rows: 12 * (rows.age < 45), n=6000)
-    changing = effects.equivalent_years(rows, "predicted", ["poor"]).iloc[0]
+    changing = effects.equivalent_years(rows, COMPARED, "predicted", ["poor"]).iloc[0]
     assert np.isnan(changing.estimate)
     assert "no single shift" in changing.note
 
@@ -98,25 +101,25 @@ def test_a_covariate_level_that_the_reference_lacks_is_left_out():
     rows = cohort(1)
     apart = (rows.exposure == "current") & (rows.id < 300)
     rows = rows.assign(site=np.where(apart, "a", "b"), predicted=rows.predicted + 30 * apart)
-    found = effects.equivalent_years(rows, "predicted", ["site"])
-    expected = effects.equivalent_years(rows[~apart], "predicted")
+    found = effects.equivalent_years(rows, COMPARED, "predicted", ["site"])
+    expected = effects.equivalent_years(rows[~apart], COMPARED, "predicted")
     assert found.estimate[0] == pytest.approx(expected.estimate[0], abs=0.01)
 
 
 def test_change_with_age_and_dose_response_find_what_was_planted():
     rows = cohort(1, lambda rows: 0.1 * rows.age, n=20_000, curve=lambda age: age)
-    trend = effects.gap_change_with_age(rows, "acceleration", ["poor"]).iloc[0]
+    trend = effects.gap_change_with_age(rows, COMPARED, "acceleration", ["poor"]).iloc[0]
     assert trend.ci_low < 1 < trend.ci_high
     assert trend.p_any_shape < 0.001
     rows = cohort(2, lambda rows: rows.dose**2 / 200, n=20_000, curve=lambda age: age)
-    curve = effects.dose_response(rows, "acceleration", ["poor"])
+    curve = effects.dose_response(rows, COMPARED, "acceleration", "dose", ["poor"])
     assert (abs(curve.estimate - curve.dose**2 / 200) < 3 * curve.se).all()
     assert curve.p_curved[0] < 0.001
 
 
 def test_a_constant_shift_fades_on_the_log2_scale():
     rows = cohort(1, n=30_000)
-    table = effects.constant_shift_log2_ratio(rows, "predicted", "current", 5, by="band")
+    table = effects.constant_shift_log2_ratio(rows, COMPARED, "predicted", "current", 5, by="band")
     used = rows[(rows.exposure == "current") & (rows.age < 73)]
     truth = np.log2(s_curve(used.age + 5) / s_curve(used.age)).groupby(used.band).mean()
     np.testing.assert_allclose(table.estimate, truth, atol=0.01)
@@ -141,11 +144,15 @@ def test_awkward_cohorts_give_a_number_or_a_reason(rows, survey):
     everyone = cohort(1, survey=survey)
     frame, design = rows(everyone), Design.of(everyone)
     tables = [
-        effects.gap_years(frame, "acceleration", ["poor"], design, by="sex"),
-        effects.equivalent_years(frame, "predicted", ["poor"], design, by=["sex", "band"]),
-        effects.gap_change_with_age(frame, "acceleration", ["poor"], design),
-        effects.dose_response(frame, "acceleration", ["poor"], design),
-        effects.constant_shift_log2_ratio(frame, "predicted", "current", 5, design, by="band"),
+        effects.gap_years(frame, COMPARED, "acceleration", ["poor"], design, by="sex"),
+        effects.equivalent_years(
+            frame, COMPARED, "predicted", ["poor"], design, by=["sex", "band"]
+        ),
+        effects.gap_change_with_age(frame, COMPARED, "acceleration", ["poor"], design),
+        effects.dose_response(frame, COMPARED, "acceleration", "dose", ["poor"], design),
+        effects.constant_shift_log2_ratio(
+            frame, COMPARED, "predicted", "current", 5, design, by="band"
+        ),
     ]
     for table in tables:
         assert len(table)

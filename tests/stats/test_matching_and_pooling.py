@@ -2,31 +2,34 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bioage.stats.compared import Compared
 from bioage.stats.matching import balance, match
 from bioage.stats.pooling import pool
+
+COMPARED = Compared("exposure", "age", "sex")
 
 
 def test_pairs_are_alike_and_restore_balance(sample):
     rows = sample.set_axis(sample.index[::-1] + 7)
-    pairs = match(rows, "current", ["band"], seed=1)
+    pairs = match(rows, COMPARED, "current", ["band"], seed=1)
     within = rows.groupby(pairs)
     assert within.ngroups > 0.7 * rows.smoker.sum()
     assert (within.size() == 2).all()
     assert (within.smoker.sum() == 1).all()
     assert (within[["sex", "band"]].nunique() == 1).all(axis=None)
     assert (within.age.max() - within.age.min()).max() <= 2
-    assert pairs.equals(match(rows, "current", ["band"], seed=1))
-    assert not pairs.equals(match(rows, "current", ["band"], seed=2))
+    assert pairs.equals(match(rows, COMPARED, "current", ["band"], seed=1))
+    assert not pairs.equals(match(rows, COMPARED, "current", ["band"], seed=2))
 
-    table = balance(rows, "current", pairs, ["band"])
+    table = balance(rows, COMPARED, "current", pairs, ["band"])
     ages = rows.groupby("smoker").age
     assert table.estimate[0] == pytest.approx(ages.mean().diff()[1] / ages.var().mean() ** 0.5)
     assert table.query("stage == 'after'").estimate.abs().max() < 0.02
 
 
 def test_nobody_to_match(sample):
-    assert match(sample[sample.smoker == 0], "current").isna().all()
-    assert match(sample.assign(x=np.nan), "current", ["x"]).isna().all()
+    assert match(sample[sample.smoker == 0], COMPARED, "current").isna().all()
+    assert match(sample.assign(x=np.nan), COMPARED, "current", ["x"]).isna().all()
 
 
 @pytest.mark.parametrize("name", ["rma, heterogeneous", "rma, homogeneous"])

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from bioage.stats.age_curve import AgeCurve
+from bioage.stats.compared import Compared
 from bioage.stats.design import INDEPENDENT, Design
 from bioage.stats.effects import equivalent_years, gap_years
 from bioage.stats.ranks import q_values
 from bioage.stats.terms import Adjusters, levels_of
 
+COMPARED = Compared("exposure", "age", "sex")
 Grouping = Sequence[str]
 POOLED: Grouping = ()
 SUBGROUPS = ["sex", "age_band", "risk_group"]
@@ -78,11 +80,11 @@ def _acceleration(frame: pd.DataFrame) -> pd.Series:
 
 
 def _gap(frame: pd.DataFrame, adjust: Adjusters, design: Design, by: Grouping) -> pd.DataFrame:
-    return gap_years(frame, "acceleration", adjust, design, by)
+    return gap_years(frame, COMPARED, "acceleration", adjust, design, by)
 
 
 def _equivalent(
     frame: pd.DataFrame, adjust: Adjusters, design: Design, by: Grouping
 ) -> pd.DataFrame:
-    rows = equivalent_years(frame, "predicted", adjust, design, by)
+    rows = equivalent_years(frame, COMPARED, "predicted", adjust, design, by)
     return rows.assign(n_exposed=rows["n"], n=rows["n"] + rows["n_reference"])

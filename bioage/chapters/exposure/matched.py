@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from bioage.chapters.exposure.comparison import Comparison
-from bioage.chapters.exposure.gaps import gap_table
+from bioage.chapters.exposure.gaps import COMPARED, gap_table
 from bioage.cohort.frames import first_visits, own
 from bioage.results import ChapterResult
 from bioage.stats.design import Design
@@ -27,12 +27,12 @@ def matched_gaps(comparison: Comparison, columns: list[str] | None, seed: int) -
     for level in comparison.levels:
         exposure = people["exposure"].cat.set_categories([comparison.reference, level])
         both = people.assign(exposure=exposure)[exposure.notna()]
-        pairs = match(both, level, list(names), seed, AGE_WITHIN)
+        pairs = match(both, COMPARED, level, list(names), seed, AGE_WITHIN)
         if pairs.nunique() < FEWEST_PAIRS:
             continue
         sample = both.assign(pair=pairs).dropna(subset="pair")
         gaps.append(gap_table(sample, adjust, _design(comparison.design), measures=["gap_years"]))
-        differences = balance(both, level, pairs, list(names))
+        differences = balance(both, COMPARED, level, pairs, list(names))
         balances.append(differences.rename(columns={"level": "category"}).assign(level=level))
     if not gaps:
         need = f"It needs at least {FEWEST_PAIRS} matched pairs. Match on fewer columns."

@@ -6,6 +6,7 @@ import pandas as pd
 
 from bioage.chapters.exposure.comparison import Comparison
 from bioage.chapters.exposure.gaps import (
+    COMPARED,
     SUBGROUPS,
     Grouping,
     family,
@@ -45,7 +46,10 @@ def ratio_tables(comparison: Comparison, groupings: Sequence[Grouping]) -> dict[
 def adjusted_ratios(comparison: Comparison) -> pd.DataFrame:
     """The difference in log2 ratio at equal age, sex and covariates."""
     frame, adjust, design = comparison.frame, comparison.adjust, comparison.design
-    rows = (gap_years(frame, "log2_ratio", adjust, design, by) for by in usual_groupings(frame))
+    rows = (
+        gap_years(frame, COMPARED, "log2_ratio", adjust, design, by)
+        for by in usual_groupings(frame)
+    )
     return family(stack_groupings(rows), "log2_ratio", "adjusted")
 
 
@@ -53,9 +57,13 @@ def constant_shift(comparison: Comparison) -> pd.DataFrame:
     """The differences in log2 ratio that the best-fitting single shift in age would give."""
     frame, design = comparison.frame, comparison.design
     by = paper_groupings(frame)[-1]
-    shifts = equivalent_years(frame, "predicted", (), design).set_index("level")["closest_shift"]
+    shifts = equivalent_years(frame, COMPARED, "predicted", (), design).set_index("level")[
+        "closest_shift"
+    ]
     tables = [
-        constant_shift_log2_ratio(frame, "predicted", level, shift, design, by).assign(level=level)
+        constant_shift_log2_ratio(frame, COMPARED, "predicted", level, shift, design, by).assign(
+            level=level
+        )
         for level, shift in shifts.dropna().items()
     ]
     columns = ["level", "sex", "age_band", "estimate", "n"]
