@@ -251,9 +251,9 @@ class ClockSet(Training):
 
     @property
     def published_markers(self) -> Any:
-        from bioage.clocks.published.within_cohort import BIOAGE_MARKERS
+        from bioage.clocks.published.nhanes3 import TWELVE_MARKERS
 
-        return self.cohort.measured.filter(BIOAGE_MARKERS)
+        return self.cohort.measured.filter(TWELVE_MARKERS)
 
     @property
     def comparators(self) -> dict[str, Scores]:

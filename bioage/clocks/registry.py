@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bioage.clocks.clock import Clock, Trained
-from bioage.clocks.published.formulas import GOLD, LIGHT, PHENOAGE
+from bioage.clocks.published.formulas import BORTZ, GOLD, LIGHT, PHENOAGE
+from bioage.clocks.published.nhanes3 import DYSREGULATION, KDM, KDM8
 from bioage.clocks.published.within_cohort import COHORT_DYSREGULATION, COHORT_KDM
 from bioage.clocks.stack_clock import STACK
 from bioage.errors import BioageError
@@ -28,8 +29,12 @@ CLOCKS: dict[str, Clock] = {
         STACK,
         MORTALITY,
         PHENOAGE,
+        KDM,
+        KDM8,
+        DYSREGULATION,
         GOLD,
         LIGHT,
+        BORTZ,
         COHORT_KDM,
         COHORT_DYSREGULATION,
     )

@@ -109,3 +109,54 @@ LIGHT = Clock(
     citation="hao2025",
     stand_ins=GLUCOSE_STAND_IN,
 )
+
+# Each term's log hazard ratio, and its mean in UK Biobank. The source is the authors' repository,
+# bortzjd/bloodmarker_BA_estimation.
+_BORTZ_TERMS = {
+    "age": (-0.025669127, 56.0487752),
+    "albumin": (-0.011331946, 45.1238763),
+    "alp": (0.00164946, 82.6847975),
+    "bun": (-0.029554872, 5.3547152),
+    "total_cholesterol": (-0.0805656, 5.6177437),
+    "creatinine": (-0.01095746, 71.565605),
+    "cystatin_c": (1.859556436, 0.900946),
+    "hba1c": (0.018116675, 35.4785711),
+    "crp": (0.079109916, 0.3003624),
+    "ggt": (0.265550311, 3.3795613),
+    "rbc": (-0.204442153, 4.4994648),
+    "mcv": (0.017165356, 91.9251099),
+    "rdw": (0.202009895, 13.4342296),
+    "monocytes": (0.36937314, 0.4746987),
+    "neutrophils": (0.06679092, 4.1849454),
+    "lymphocyte_pct": (-0.0108158, 28.5817604),
+    "mscv": (0.006736204, 83.6363269),
+    "alt": (-0.312442261, 3.077868),
+    "shbg": (0.292323186, 3.8202787),
+    "vitamin_d": (-0.265467867, 3.6052878),
+    "hls_reticulocyte_pct": (0.169234165, 0.3988152),
+    "glucose": (0.032171478, 4.9563054),
+    "pdw": (0.071527711, 16.4543576),
+    "mch": (0.02746487, 31.8396206),
+    "plateletcrit": (-1.329561046, 0.2385396),
+    "apoa1": (-0.185139395, 1.5238771),
+}
+_BORTZ_YEARS = 10  # For a unit of log hazard.
+_BORTZ_WEIGHTS = {name: weight for name, (weight, _) in _BORTZ_TERMS.items()}
+_BORTZ = WeightedSum(
+    # The published sum is the gap to age, so age itself is added to it.
+    _BORTZ_WEIGHTS | {"age": _BORTZ_WEIGHTS["age"] + 1 / _BORTZ_YEARS},
+    constant=-sum(weight * mean for weight, mean in _BORTZ_TERMS.values()),
+    transforms=dict.fromkeys(["crp", "ggt", "alt", "shbg", "vitamin_d"], log),
+    scale=_BORTZ_YEARS,
+)
+BORTZ = Clock(
+    name="bortz",
+    label="Bortz Blood Age",
+    markers=_BORTZ.markers,
+    score=_BORTZ,
+    trained_on="death",
+    population="UK Biobank",
+    citation="bortz2023",
+    stand_ins=GLUCOSE_STAND_IN,
+    ages=(37, 73),
+)

@@ -7,25 +7,12 @@ import numpy as np
 import pandas as pd
 
 from bioage.clocks.clock import Clock, Trained
+from bioage.clocks.published.models import Dysregulation
+from bioage.clocks.published.nhanes3 import TWELVE_MARKERS
 from bioage.clocks.published.scales import log
 from bioage.clocks.training import Training
 from bioage.errors import BioageError
 
-# The markers of Kwon and Belsky's BioAge package, of which a cohort must have several.
-BIOAGE_MARKERS = (
-    "albumin",
-    "alp",
-    "crp",
-    "total_cholesterol",
-    "creatinine",
-    "hba1c",
-    "sbp",
-    "bun",
-    "uric_acid",
-    "lymphocyte_pct",
-    "mcv",
-    "wbc",
-)
 LOGGED = ("crp", "creatinine")
 REFERENCE_AGES = (20, 30)
 REFERENCE_BMI = 30
@@ -53,19 +40,17 @@ def is_young_and_lean(measured: pd.DataFrame, age: pd.Series) -> pd.Series:
 
 
 def _train_kdm(training: Training, clock: Clock) -> Trained:
-    from bioage.clocks.published.estimators import KlemeraDoubal
+    from bioage.clocks.published.estimators import fit_kdm
 
-    return _train_by_sex(training, clock, KlemeraDoubal(), training.cohort.people["age"])
+    return _train_by_sex(training, clock, fit_kdm, training.cohort.people["age"])
 
 
 def _train_dysregulation(training: Training, clock: Clock) -> Trained:
-    from bioage.clocks.published.estimators import Dysregulation
-
     in_reference = is_young_and_lean(training.cohort.measured, training.cohort.people["age"])
-    return _train_by_sex(training, clock, Dysregulation(), in_reference)
+    return _train_by_sex(training, clock, Dysregulation.fit, in_reference)
 
 
-def _train_by_sex(training: Training, clock: Clock, model: Any, target: pd.Series) -> Trained:
+def _train_by_sex(training: Training, clock: Clock, fit_one: Any, target: pd.Series) -> Trained:
     from bioage.clocks.crossfit import cross_fit
     from bioage.clocks.published.estimators import BySex
 
@@ -74,7 +59,7 @@ def _train_by_sex(training: Training, clock: Clock, model: Any, target: pd.Serie
     usable = values.notna().mean().ge(_LEAST_COVERAGE) & values.std().gt(0)
     if usable.sum() < _FEWEST_MARKERS:
         raise BioageError(
-            f"{clock.label} needs at least {_FEWEST_MARKERS} of {', '.join(BIOAGE_MARKERS)}, each "
+            f"{clock.label} needs at least {_FEWEST_MARKERS} of {', '.join(TWELVE_MARKERS)}, each "
             f"in {_LEAST_COVERAGE:.0%} of participants. Choose another clock."
         )
     clock = replace(clock, markers=tuple(values.columns[usable]))
@@ -82,7 +67,7 @@ def _train_by_sex(training: Training, clock: Clock, model: Any, target: pd.Serie
     fit = cross_fit(
         training.runner,
         "Fitting published clocks",
-        {"clock": BySex(model)},
+        {"clock": BySex(fit_one)},
         inputs,
         target,
         folds,
@@ -109,7 +94,7 @@ def _model_inputs(clock: Clock, people: pd.DataFrame) -> np.ndarray:
 COHORT_KDM = Clock(
     name="kdm_cohort",
     label="KDM (fitted to this cohort)",
-    markers=BIOAGE_MARKERS,
+    markers=TWELVE_MARKERS,
     train=_train_kdm,
     takes_sex=True,
     trained_on="age",
@@ -119,7 +104,7 @@ COHORT_KDM = Clock(
 COHORT_DYSREGULATION = Clock(
     name="dysregulation_cohort",
     label="Dysregulation (fitted to this cohort)",
-    markers=BIOAGE_MARKERS,
+    markers=TWELVE_MARKERS,
     train=_train_dysregulation,
     unit="SD",
     takes_age=False,
