@@ -2,40 +2,40 @@
 
 import platform
 from collections.abc import Mapping, Sequence
-from importlib import import_module
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import Any, get_args
 
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from bioage.chapters import CHAPTERS
-from bioage.chapters.needs import chapter_needs, require_enough
-from bioage.clocks.clock import log2_ratio
+from bioage.chapter import Chapter, ChapterResult
+from bioage.chapters import outline
+from bioage.chapters.headline import describe_headline, reported_clocks
+from bioage.clocks.clock import Clock, log2_ratio
+from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.runner import Runner
+from bioage.clocks.scores import Scores
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
 from bioage.reading.opening import open_study
-from bioage.results import ChapterResult, Results
+from bioage.results import Results
 from bioage.running.cache import Cache, library_versions
 from bioage.running.workers import Workers
 from bioage.study.clocks import Effort
 from bioage.study.settings import Study
-from bioage.tables.small_groups import SmallGroups
-
-if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks
+from bioage.tables.withholding import Withholding
 
 Source = Study | Cohort | Path | str
 
 
 def load_cohort(study: Source, frame: pd.DataFrame | None = None) -> Cohort:
     """The eligible people of a study file, a table or a Study. `frame` stands in for its data."""
-    settings = study.study if isinstance(study, Cohort) else _settings(study)
+    settings = study.study if isinstance(study, Cohort) else _settings(study, frame)
     if settings.by:
         raise BioageError(
             f"`by: {settings.by}` makes several cohorts, and this takes one. Run `bioage report` "
@@ -46,15 +46,11 @@ def load_cohort(study: Source, frame: pd.DataFrame | None = None) -> Cohort:
 
 def load_cohorts(study: Study | Path | str, frame: pd.DataFrame | None = None) -> dict[str, Cohort]:
     """A cohort for each level of the study's `by`. Rows without a level are in none of them."""
-    settings = _settings(study)
+    settings = _settings(study, frame)
     if not settings.by:
         raise BioageError("The study has no `by`, so it is one cohort. Use `bioage.load_cohort`.")
     table = read_cohort(settings, frame)
     return {level: level_cohort(table, level, rows) for level, rows in level_rows(table).items()}
-
-
-def _settings(study: Study | Path | str) -> Study:
-    return study if isinstance(study, Study) else open_study(study)
 
 
 def clocks_of(
@@ -63,7 +59,7 @@ def clocks_of(
     cache: Cache | Path | str | None = None,
     jobs: Workers | int | None = None,
     learners: Mapping[str, Any] | None = None,
-) -> "Clocks":
+) -> ClockSet:
     """The study's clocks, none of them trained yet."""
     if effort not in get_args(Effort):
         raise BioageError(
@@ -72,12 +68,8 @@ def clocks_of(
     workers = jobs if isinstance(jobs, Workers) else Workers(jobs)
     with workers.timing("Reading the cohort"):
         cohort = load_cohort(study)
-    require_enough(cohort)
-
-    from bioage.clocks.clock_set import Clocks
-
     runner = Runner(workers, cache if isinstance(cache, Cache) else Cache(cache))
-    return Clocks(cohort, runner, effort, learners)
+    return ClockSet(cohort, runner, effort, learners)
 
 
 def run_study(
@@ -90,63 +82,108 @@ def run_study(
 ) -> Results:
     """Every table of the report, with small groups withheld, and each person's ages.
 
-    chapters: all by default. cache: a folder; by default the user's cache folder.
-    jobs: processes; by default one for each core. learners: scikit-learn regressors, by name,
-    to compare with the eleven and to compete for a place in STK-BA.
+    chapters: by default, all that suit the headline clock. cache: a folder; by default the user's
+    cache folder. jobs: processes; by default one for each core. learners: scikit-learn regressors,
+    by name, to compare with the eleven and to compete for a place in STK-BA.
     """
-    wanted = chosen_chapters(chapters)
+    require_chapters(chapters)
     clocks = clocks_of(study, effort, cache, jobs, learners)
+    clocks.require_usable()
     cohort, workers = clocks.cohort, clocks.runner.workers
-    needs = chapter_needs(cohort)
-    if "external" in wanted and cohort.study.external:
-        read_cohort(open_study(cohort.study.external))  # So that it fails before any training.
-    results, small_groups = {}, SmallGroups.of(cohort)
-    for name in wanted:
-        with workers.timing(f"Chapter: {name}"):
-            lacking = ChapterResult(needs={name: needs[name]}) if name in needs else None
-            results[name] = lacking or small_groups.withhold(name, _run_chapter(name, clocks))
+    chosen = chosen_chapters(chapters, clocks.headline_clock)
+    needs = {chapter.name: chapter.needs(cohort) for chapter in chosen}  # Before any training.
+    withholding, found = Withholding.of(cohort), {}
+    # One thread, as in the workers, so that `jobs` is all that is used.
+    with threadpool_limits(1):
+        for chapter in chosen:
+            if need := needs[chapter.name]:
+                found[chapter.name] = ChapterResult(needs={chapter.name: need})
+                continue
+            with workers.timing(f"Chapter: {chapter.name}"):
+                found[chapter.name] = _run_chapter(chapter, clocks, withholding)
+        further = [scores for result in found.values() for scores in result.scores]
+        ages, headline = _ages(clocks, further), describe_headline(clocks)
 
-    from bioage.chapters.headline import describe_comparators, describe_headline
-
-    ages = _ages(clocks)
     run = {
         "versions": {"bioage": version("bioage-reports"), "python": platform.python_version()}
         | library_versions(),
         "data_hash": cohort.data_hash,
         "effort": effort,
-        "chapters": wanted,
-        "headline": describe_headline(clocks),
-        "comparators": describe_comparators(clocks),
+        "chapters": list(found),
+        "headline": headline,
         "jobs": workers.jobs,
-        "settings": cohort.study.model_dump(mode="json"),
+        "settings": withholding.without_rare_levels(cohort.study.model_dump(mode="json")),
         "seconds": {step: round(seconds, 2) for step, seconds in workers.seconds.items()},
     }
-    return Results(cohort.study, results, ages, run)
+    return Results(
+        study=cohort.study,
+        chapters={name: replace(each, scores=[], private={}) for name, each in found.items()},
+        ages=ages,
+        run=run,
+        outline=outline(),
+        clocks=reported_clocks(clocks),
+        exposures=cohort.exposures,
+        endpoints=cohort.endpoints,
+        arm=cohort.arm,
+        variables=cohort.variables,
+        private={name: table for each in found.values() for name, table in each.private.items()},
+    )
 
 
-def chosen_chapters(names: Sequence[str] | None) -> list[str]:
-    """In the report's order."""
-    if unknown := [name for name in names or () if name not in CHAPTERS]:
-        raise BioageError(f'"{unknown[0]}" is not a chapter. Choose from {", ".join(CHAPTERS)}.')
-    return [name for name in CHAPTERS if not names or name in names]
+def require_chapters(names: Sequence[str] | None) -> None:
+    """Raises an error unless each name is a chapter's."""
+    if isinstance(names, str):
+        raise BioageError(f'`chapters` takes a list, such as ["{names}"].')
+    if unknown := [name for name in names or () if name not in outline()]:
+        raise BioageError(f'"{unknown[0]}" is not a chapter. Choose from {", ".join(outline())}.')
 
 
-def _run_chapter(name: str, clocks: "Clocks") -> ChapterResult:
-    chapter = import_module(f"bioage.chapters.{name}.analysis")
-    with threadpool_limits(1):  # As in the workers, so that `jobs` is all that is used.
-        return cast(ChapterResult, chapter.run(clocks))
+def chosen_chapters(names: Sequence[str] | None, headline: Clock) -> list[Chapter]:
+    """Those named, or else all that suit the headline clock, in the report's order."""
+    learns_age = headline.needs_training and not headline.takes_age
+    return [
+        chapter
+        for name, chapter in outline().items()
+        if (name in names if names else learns_age or not chapter.trains)
+    ]
 
 
-def _ages(clocks: "Clocks") -> pd.DataFrame:
-    people, stack = clocks.cohort.people, clocks.headline
+def _settings(study: Study | Path | str, frame: pd.DataFrame | None) -> Study:
+    if not isinstance(study, Study | Path | str):
+        raise BioageError(
+            f"A study is a path or a `bioage.Study`, not a {type(study).__name__}. For a data "
+            'frame, use `bioage.load_cohort(bioage.Study(data="my frame"), frame)`.'
+        )
+    if not isinstance(frame, pd.DataFrame | None):
+        raise BioageError(f"`frame` takes a pandas DataFrame, not a {type(frame).__name__}.")
+    return study if isinstance(study, Study) else open_study(study)
+
+
+def _run_chapter(chapter: Chapter, clocks: ClockSet, withholding: Withholding) -> ChapterResult:
+    if not chapter.tables:  # TRANSITIONAL
+        from bioage.tables.small_groups import SmallGroups
+
+        old = chapter.module("analysis").run(clocks)
+        return SmallGroups.of(clocks.cohort).withhold(chapter.name, old)
+    result: ChapterResult = chapter.module("analysis").analyse(clocks.cohort, clocks)
+    if unknown := {*result.needs, *result.skipped} - {chapter.name, *chapter.analyses}:
+        raise ValueError(f"The {chapter.name} chapter does not declare the analyses {unknown}.")
+    return replace(result, tables=withholding.apply(chapter.tables, result.tables))
+
+
+def _ages(clocks: ClockSet, further: Sequence[Scores]) -> pd.DataFrame:
+    """Each person's own acceleration is given whole, without the limit that models apply."""
+    people, headline = clocks.cohort.people, clocks.headline
     ages = people[["id", "visit", "age", "sex", "split"]].assign(
-        biological_age=stack.predicted,
-        acceleration=stack.acceleration,
-        log2_ratio=log2_ratio(stack.predicted, people["age"]),
-        percentile=stack.curve.percentile(stack.acceleration, people["age"], people["sex"]),
+        visit=people.get("visit_label", people["visit"]),
+        biological_age=headline.predicted,
+        acceleration=headline.unlimited,
+        log2_ratio=log2_ratio(headline.predicted, people["age"]),
+        percentile=headline.curve.percentile(headline.unlimited, people["age"], people["sex"]),
     )
     others: dict[str, pd.Series] = {}
-    for name, scores in clocks.used.items():
-        if name != "stack":
-            others |= {name: scores.predicted, f"{name}_acceleration": scores.acceleration}
+    for scores in [*clocks.beside, *clocks.systems, *further]:
+        if scores.name != headline.name:
+            others[scores.name] = scores.predicted
+            others[f"{scores.name}_acceleration"] = scores.unlimited
     return ages.assign(**others)

@@ -1,65 +1,54 @@
-"""The headline clock in brief, which every report describes whichever chapters it has."""
+"""The clocks in brief, which every report describes whichever chapters it has."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bioage.chapters.accuracy import accuracy_table, among
-from bioage.clocks.imputers import IMPUTERS
-from bioage.clocks.learners import LEARNERS
-from bioage.clocks.scaling import SCALED_ROWS
+from bioage.clocks.clock_set import ClockSet
+from bioage.clocks.scores import LIMIT_IN_SDS, Scores
 from bioage.cohort.model import Cohort
-
-if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks
-
-_SETTINGS = {
-    "dnn": "{hidden[0]} units wide, at most {epochs} epochs of Adam, learning rate {rate:.2g}",
-    "lightgbm": "{n_estimators} trees of up to {num_leaves} leaves, {max_bin} bins for each "
-    "marker, learning rate {learning_rate:.2g}",
-    "xgboost": "{n_estimators} trees of depth {max_depth}, {max_bin} bins for each marker, "
-    "learning rate {learning_rate:.2g}",
-}
+from bioage.results import ReportedClock
+from bioage.stats.tidy import FEWEST_PEOPLE
 
 
-def describe_headline(clocks: "Clocks") -> dict[str, Any]:
-    """Plain values, fit to publish."""
-    people = clocks.cohort.people
-    return {
+def reported_clocks(clocks: ClockSet) -> list[ReportedClock]:
+    """The headline, those beside it, and the clock trained on death if it is not among them."""
+    shown = {scores.name: scores for scores in [*clocks.all, clocks.trained_on_death] if scores}
+    return [reported_clock(scores) for scores in shown.values()]
+
+
+def reported_clock(scores: Scores) -> ReportedClock:
+    """What a document may say of the clock behind these scores."""
+    clock = scores.clock
+    return ReportedClock(
+        name=clock.name,
+        label=clock.label,
+        unit=clock.unit,
+        markers=clock.markers,
+        takes_age=clock.takes_age,
+        trained_on=clock.trained_on,
+        population=clock.population,
+        citation=clock.citation,
+        trained_here=clock.needs_training,
+        is_column=clock.column is not None,
+        details=scores.by_products.get("details", {}),
+    )
+
+
+def describe_headline(clocks: ClockSet) -> dict[str, Any]:
+    """Plain values about the cohort and its headline clock, fit to publish."""
+    people, headline = clocks.cohort.people, clocks.headline
+    described = {
+        "clock": headline.name,
         "people": people["id"].nunique(),
         "repeat_visits": bool(people["id"].duplicated().any()),
         "ages": list(age_limits(clocks.cohort)),
-        "markers": list(clocks.cohort.inputs),
-        "imputer": clocks.imputer,
-        "members": [_member(name, fit.models[0][1]) for name, fit in clocks.stack.members.items()],
-        "folds": clocks.workload.folds,
-        "network_copies": clocks.workload.network_copies,
-        "tuning_trials": clocks.workload.tuning_trials,
-        "accuracy": _accuracy(clocks),
-    } | ({"samples": samples} if (samples := _samples(clocks)) else {})
-
-
-def describe_comparators(clocks: "Clocks") -> dict[str, Any]:
-    """The published clocks that some chapter used."""
-    return {
-        "clocks": [name for name in ("phenoage", "kdm", "dysregulation") if name in clocks.used],
-        "markers": list(clocks.published_markers),
-        "has_bmi": "bmi" in clocks.cohort.measured,
+        "markers": list(headline.clock.markers),
+        "limit_in_sds": LIMIT_IN_SDS,
     }
-
-
-def _member(name: str, model: Any) -> str:
-    return f"{LEARNERS[name].method} ({_SETTINGS[name].format(**model.get_params())})"
-
-
-def _samples(clocks: "Clocks") -> dict[str, int]:
-    """The steps that learned from a sample of each fold's rows, and the sample's size."""
-    limits = {
-        "scaling": SCALED_ROWS,
-        "imputer": getattr(IMPUTERS[clocks.imputer], "max_rows", math.inf),
-        "blend": clocks.stack.meta.max_rows,
-    }
-    rows = clocks.folds.training_rows(0).sum()
-    return {step: int(limit) for step, limit in limits.items() if limit < rows}
+    if headline.clock.needs_training and not headline.clock.takes_age:
+        described["accuracy"] = _accuracy(clocks)
+    return described | dict(headline.by_products.get("details", {}))
 
 
 def age_limits(cohort: Cohort) -> tuple[int, int]:
@@ -74,11 +63,11 @@ def age_limits(cohort: Cohort) -> tuple[int, int]:
     )
 
 
-def _accuracy(clocks: "Clocks") -> dict[str, Any]:
+def _accuracy(clocks: ClockSet) -> dict[str, Any]:
     """On the test set, unless that is too small to show."""
     cohort, folds = clocks.cohort, clocks.folds
     for split, rows in (("test", folds.test), ("cv", folds.learnable)):
-        if cohort.people["id"][rows].nunique() >= max(cohort.study.smallest_group, 5):
+        if cohort.people["id"][rows].nunique() >= max(cohort.study.smallest_group, FEWEST_PEOPLE):
             predictions = {(split,): among(clocks.headline.predicted, rows)}
             (row,) = accuracy_table(cohort, dict(predictions.items()), ["split"]).to_dict("records")
             interval = {"ci_low": row["mae_low"], "ci_high": row["mae_high"]}

@@ -41,3 +41,13 @@ def require_enough(cohort: Cohort) -> None:
         )
     if problems:
         raise BioageError(*problems)
+
+
+def _old_need(name: str, cohort: Cohort) -> str | None:
+    return chapter_needs(cohort).get(name)
+
+
+def old_need(name: str):  # type: ignore[no-untyped-def]  # TRANSITIONAL, as is this whole file.
+    from functools import partial
+
+    return partial(_old_need, name)

@@ -8,14 +8,14 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import make_pipeline
 
+from bioage.clocks.clock import Clock
 from bioage.clocks.crossfit import CrossFit, cross_fit
 from bioage.clocks.importance import PermutationImportance
 from bioage.clocks.labels import clock_label
-from bioage.clocks.scores import Scores
-from bioage.clocks.clock import Clock
 from bioage.clocks.learners import LEARNERS, Size
 from bioage.clocks.meta import paper_meta_models
 from bioage.clocks.overfitting import Overfitted, overfitted_pair
+from bioage.clocks.scores import Scores
 from bioage.clocks.selection import LassoThenPearson, select
 from bioage.clocks.stack import Stack, stacked
 from bioage.clocks.tuning import clearly_lower

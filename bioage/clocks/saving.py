@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from bioage.clocks.scoring import Clock
 from bioage.clocks.imputers import MeanImputer, RoundRobinImputer
 from bioage.clocks.meta import AdditiveBlend
 from bioage.clocks.networks.estimators import AutoencoderImputer, HistogramNetwork
 from bioage.clocks.preparation import Preparation
 from bioage.clocks.scaling import MarkerScaler
+from bioage.clocks.scoring import Clock
 from bioage.clocks.stack import FrozenStack
 from bioage.clocks.training_summary import TrainingSummary
 from bioage.errors import BioageError

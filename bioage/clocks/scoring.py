@@ -106,7 +106,6 @@ def score_phenoage(cohort: Cohort) -> pd.DataFrame:
     )
 
 
-
 def _scored(
     cohort: Cohort, predicted: pd.Series, acceleration: np.ndarray | float, notes: list[str]
 ) -> pd.DataFrame:

@@ -37,12 +37,16 @@ class StackScorer:
 
 def train_stack(training: Training, clock: Clock, among: pd.Series | None = None) -> Trained:
     """Return the stack of the clock's markers, learned from all training rows or those `among`."""
+    from bioage.clocks.stack_details import stack_details
+
     folds = training.folds if among is None else training.folds.learning_from(among)
     stack = training.stack_of(clock.markers, folds)
     summary = describe_training(
         training.cohort, clock.markers, stack.predicted, folds.learnable, training.effort
     )
-    return Trained(with_stack(clock, stack.frozen(), summary), stack.predicted, folds.learnable)
+    trained = with_stack(clock, stack.frozen(), summary)
+    details = {"details": stack_details(training, stack)}
+    return Trained(trained, stack.predicted, folds.learnable, details)
 
 
 def with_stack(clock: Clock, stack: "FrozenStack", summary: TrainingSummary) -> Clock:

@@ -37,11 +37,12 @@ def report(
     Several studies, or one with `by`, give a report each and a comparison.
     """
     from bioage.commands.several_cohorts import Options, write_reports
-    from bioage.pipeline import chosen_chapters
+    from bioage.pipeline import require_chapters
     from bioage.running.cache import Cache
 
     formats = [] if listed(to) == ["none"] else listed(to)
-    wanted = chosen_chapters(listed(chapters))
+    wanted = listed(chapters)
+    require_chapters(wanted)
     options = Options(out, formats, wanted, effort, Cache(cache), jobs, scheduler, templates)
     write_reports(studies, options)
 

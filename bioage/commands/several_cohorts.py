@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from bioage.chapters.needs import require_enough
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
@@ -65,6 +64,8 @@ def write_one(source: Study | Cohort, out: Path, options: Options) -> Results:
     workers = options.workers()
     results = run_study(source, options.chapters, options.effort, options.cache, workers)
     written = publish(results, out, options.formats, workers, options.cache, options.templates)
+    for need in results.needs:
+        print(f"Not run: {need}")
     _announce(written, out)
     return results
 
@@ -157,7 +158,7 @@ def _large_enough(cohort: Cohort) -> Cohort:
     smallest = cohort.study.smallest_group
     if cohort.people["id"].nunique() < smallest:  # The usual message would publish their number.
         raise BioageError(f"It has fewer than {smallest} eligible people, too few for a clock.")
-    require_enough(cohort)
+    clocks_of(cohort).require_usable()
     return cohort
 
 

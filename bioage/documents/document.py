@@ -10,7 +10,7 @@ import pandas as pd
 
 from bioage.documents.labels import Labels
 from bioage.documents.markdown import Markdown, escape, escape_metadata, paragraph, sentence
-from bioage.documents.printed_tables import Column, markdown_table
+from bioage.documents.text.old_tables import Column, markdown_table
 from bioage.results import Results
 from bioage.tables import disclosure
 

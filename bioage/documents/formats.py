@@ -8,13 +8,16 @@ import pandas as pd
 
 MINUS = "\N{MINUS SIGN}"
 ABSENT = "\N{EN DASH}"
+WITHHELD = "withheld"
 
 
 def is_known(value: Any) -> bool:
+    """Whether this is a finite number."""
     return not pd.isna(value) and math.isfinite(value)
 
 
 def number(value: float, digits: int = 2, signed: bool = False) -> str:
+    """With thousands separated and a true minus sign. A missing number is a dash."""
     if not is_known(value):
         return ABSENT
     sign = "+" if signed and round(value, digits) > 0 else ""
@@ -28,8 +31,14 @@ def significant(value: float, figures: int = 3) -> str:
     return number(value, min(6, max(0, figures - 1 - math.floor(math.log10(abs(value))))))
 
 
+def general(value: float) -> str:
+    """For a setting, with as many decimals as it has: 2, 0.25."""
+    return f"{value:g}".replace("-", MINUS)
+
+
 def count(value: float) -> str:
-    return number(value, 0)
+    """A number of people or events. One that is missing from a table has been withheld."""
+    return number(value, 0) if is_known(value) else WITHHELD
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -51,7 +60,7 @@ def estimate(value: float, low: float, high: float, digits: int = 2) -> str:
     return number(value, digits) + ("" if bounds == ABSENT else f" ({bounds})")
 
 
-def estimate_in_words(
+def estimate_in_words(  # TRANSITIONAL
     value: float, low: float, high: float, digits: int = 2, unit: str = ""
 ) -> str:
     """For a sentence: 1.20 years (95% CI 0.90 to 1.50)."""
@@ -83,3 +92,15 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def capital(text: str) -> str:
+    """For a heading or the start of a sentence. "eGFR" and "pH" keep their case."""
+    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+
+
+def inline(label: str) -> str:
+    """For the middle of a sentence: "albumin", but "HbA1c" and "C-reactive protein"."""
+    word = label.split(" ")[0]
+    is_plain = word[1:2].isalpha() and word[1:].islower() and word.replace("-", "").isalpha()
+    return label[0].lower() + label[1:] if is_plain else label

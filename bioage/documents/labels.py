@@ -1,132 +1,105 @@
-"""Readable names for the keys in result tables."""
+"""Readable names for the keys in result tables. Users' words never pass through our own."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
-from bioage.reading.catalogue import catalogue
+from bioage.clocks.labels import clock_label, clock_labels
+from bioage.documents import formats
+from bioage.reading.catalogue import catalogue, marker_named
 from bioage.results import Results
+from bioage.study.questions import Variable
 
-CLOCKS = {
-    "stack": "Stack",
-    "reference": "Reference-group clock",
-    "reference_same_people": "Reference-group clock",
-    "network": "Age network",
-    "phenoage": "PhenoAge",
-    "kdm": "KDM",
-    "mortality": "Mortality clock",
-    "lightgbm": "LightGBM",
-    "xgboost": "XGBoost",
-    "catboost": "CatBoost",
-    "svm": "SVM",
-    "knn": "KNN",
-    "mice": "MICE",
-    "gam": "GAM",
-    "stk_ba": "STK-BA",
-    "xgb_ba1": "XGB-BA1 (in sample)",
-    "xgb_ba2": "XGB-BA2 (in sample)",
-    "mlr": "MLR",
-    "adaboost": "AdaBoost",
-    "gbdt": "GBDT",
-    "extra_trees": "Extra Trees",
-    "dnn": "DNN",
-    "cnn": "CNN",
-    "meta_mlr": "MLR meta-model",
-    "meta_gam": "GAM meta-model",
-    "meta_svm": "SVM meta-model",
-    "meta_forest": "Random forest meta-model",
-}
-KEYS = {
+_KEYS = {
     "cv": "Cross-validation",
     "train": "Training",
-    "gap_years": "Age gap (years)",
-    "equivalent_years": "Equivalent years",
-    "log2_ratio": "Log2 ageing ratio",
     "absi": "ABSI",
     "whtr": "Waist-to-height ratio",
     "sd": "SD",
     "follow_up": "Follow-up (years)",
-    "age_with_exposure": "Age, given the exposure",
-}
-COX_MODELS = {"age_sex": "Age and sex", "adjusted": "Adjusted", "late": "Without early deaths"}
-# Kept apart from the rest, as these keys mean other things in other tables.
-IMPUTERS = {
-    "mean": "Mean",
-    "knn": "KNN",
-    "mice": "MICE",
-    "autoencoder": "Autoencoder",
-    "regression": "Round-robin regression",
-}
-SCENARIOS = {
-    "random_5": "5% at random",
-    "random_10": "10% at random",
-    "random_20": "20% at random",
-    "random_30": "30% at random",
-    "observed": "Each marker's observed rate",
-    "high_values": "High values likelier",
-    "all": "Average of the scenarios",
-}
-HEADINGS = {
-    "n": "n",
-    "p": "p",
-    "q": "q",
-    "r": "r",
-    "r2": "R²",
-    "mae": "MAE (years)",
-    "rmse": "RMSE (years)",
-    "se": "SE",
-    "auc": "AUC",
-    "percent": "%",
-    "c_index": "C-index",
-    "c_gain": "Gain in C",
-    "hr_per_sd": "HR per SD",
 }
 
 
 @dataclass(frozen=True)
 class Labels:
-    """Call it with any key. `levels` are the exposure's, with the reference first."""
+    """Call it with one of our own keys, such as a split. Its methods name everything else.
 
-    names: dict[str, str] = field(default_factory=dict)
-    units: dict[str, str] = field(default_factory=dict)
+    names: labels for our own keys.
+    clocks: labels for the study's own clocks.
+    variables: what the study says of its columns.
+    levels: the first exposure's, or a trial's arms, which keep their colours.
+    """
+
+    names: Mapping[str, str] = field(default_factory=dict)
+    clocks: Mapping[str, str] = field(default_factory=dict)
+    variables: Mapping[str, Variable] = field(default_factory=dict)
     levels: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, results: Results) -> "Labels":
-        study, markers = results.study, catalogue().markers
-        names = CLOCKS | KEYS | HEADINGS | {name: markers[name].label for name in markers}
-        names |= {name: outcome.label for name, outcome in catalogue().outcomes.items()}
-        names |= {o.column: o.label for o in [*study.diseases, *study.outcomes] if o.label}
-        levels: list[str] = []
-        if exposure := study.exposure:
-            found = results.tables.get("exposure_effect", {}).get("level", [])
-            levels = [exposure.reference, *exposure.exposed, *sorted(set(found))]
-            if exposure.dose:
-                names["dose"] = cls(names)(exposure.dose)
-            if exposure.label:
-                names |= dict.fromkeys(["exposure", exposure.column], exposure.label)
-        units = {name: markers[name].unit for name in markers}
-        return cls(names, units, tuple(dict.fromkeys(levels)))
+        """The labels of one study."""
+        clocks = {clock.name: clock.label for clock in results.clocks}
+        markers = {name: marker.label for name, marker in catalogue().markers.items()}
+        groups = [each for each in (results.arm, *results.exposures) if each and each.levels]
+        variables = dict(results.variables) | {
+            each.name: Variable(label=each.label, unit=each.unit, definition=each.definition)
+            for each in results.exposures
+        }
+        names = clock_labels() | clocks | _KEYS | markers
+        return cls(names, clocks, variables, groups[0].levels if groups else ())
 
     def __call__(self, key: Any) -> str:
-        """For a heading, cell or axis."""
+        """One of our own keys, for a heading, cell or axis."""
         if pd.isna(key):
             return ""
-        text = str(key)
-        if text in self.names:
-            return self.names[text]
-        text = text.replace("_", " ")
-        # "eGFR" and "pH" keep their case.
-        return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+        return self.names.get(str(key)) or formats.capital(str(key).replace("_", " "))
 
     def inline(self, key: Any) -> str:
-        """For the middle of a sentence: "albumin", but "HbA1c" and "C-reactive protein"."""
-        label = self(key)
-        word = label.split(" ")[0]
-        is_plain = word[1:2].isalpha() and word[1:].islower() and word.replace("-", "").isalpha()
-        return label[0].lower() + label[1:] if is_plain else label
+        """One of our own keys, for the middle of a sentence."""
+        return formats.inline(self(key))
+
+    def clock(self, name: str) -> str:
+        """A clock, for a heading, cell or axis. Templates use `clock_name` in a sentence."""
+        return clock_label(name, lambda key: self.clocks.get(key) or self.variable_inline(key))
+
+    def marker(self, name: str) -> str:
+        """One of a clock's inputs."""
+        if name in ("male", "sex", "age"):
+            return "Age" if name == "age" else "Sex"
+        return marker_named(name).label if name in catalogue().markers else self.variable(name)
+
+    def markers_inline(self, names: Iterable[str]) -> list[str]:
+        """Markers, for a list in a sentence."""
+        return [formats.inline(self.marker(name)) for name in names]
 
     def with_unit(self, marker: str) -> str:
-        unit = self.units.get(marker)
-        return f"{self(marker)} ({unit})" if unit else self(marker)
+        """A marker with its catalogue unit, for an axis."""
+        unit = marker_named(marker).unit
+        return f"{self.marker(marker)} ({unit})" if unit else self.marker(marker)
+
+    def variable(self, name: str) -> str:
+        """One of the study's columns: by its label there or in the catalogue, or else as typed."""
+        stated = self.variables.get(name, Variable()).label
+        if stated and stated != name:
+            return formats.capital(stated)
+        known = catalogue().markers.get(name) or catalogue().outcomes.get(name)
+        return known.label if known else formats.capital(name.replace("_", " "))
+
+    def variable_inline(self, name: str) -> str:
+        """One of the study's columns, for the middle of a sentence."""
+        stated = self.variables.get(name, Variable()).label
+        return (
+            stated
+            if stated and stated != name and stated[:1].islower()
+            else formats.inline(self.variable(name))
+        )
+
+    def variables_inline(self, names: Iterable[str]) -> list[str]:
+        """The study's columns, for a list in a sentence."""
+        return [self.variable_inline(name) for name in names]
+
+
+# TRANSITIONAL
+COX_MODELS = {"age_sex": "Age and sex", "adjusted": "Adjusted", "late": "Without early deaths"}

@@ -1,14 +1,8 @@
 """Keeps users' text as text: a `str` is always escaped, and only `Markdown` is trusted."""
 
-import math
+import html
 import re
 import string
-from collections.abc import Iterable
-from numbers import Integral, Real
-from typing import Any
-
-from bioage.documents import formats
-from bioage.tables.disclosure import WITHHELD, is_count
 
 _ENTITIES = {ord(mark): f"&#{ord(mark)};" for mark in string.punctuation}
 _SHORTCODE_STAND_IN = "b58fc729-690b"  # Quarto's reader turns text that starts so into a shortcode.
@@ -16,50 +10,41 @@ _BREAKS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+")
 
 
 class Markdown(str):
-    """Markup of our own. `+` and f-strings give a plain `str`, which is escaped again."""
+    """Markup from a template. Any operation on it gives a plain `str`, which is escaped again."""
 
 
 def escape(text: str) -> Markdown:
+    """The text on one line, with every punctuation mark as a character reference."""
     if isinstance(text, Markdown):
         return text
     text = text.replace(_SHORTCODE_STAND_IN, f"{_SHORTCODE_STAND_IN}\N{WORD JOINER}")
-    return Markdown(_BREAKS.sub(" ", text).strip().translate(_ENTITIES))
+    return Markdown(_BREAKS.sub(" ", text).translate(_ENTITIES))
 
 
 def escape_metadata(text: str) -> Markdown:
     """For titles and attributes, where Quarto looks for shortcodes after decoding entities."""
-    return escape(re.sub(r"([{}])(?=\1)", r"\1 ", text))
+    words = plain(text) if isinstance(text, Markdown) else text
+    return escape(re.sub(r"([{}])(?=\1)", r"\1 ", words))
 
 
-class _EscapingFormatter(string.Formatter):
-    def format_field(self, value: Any, format_spec: str) -> str:
-        if format_spec:
-            decimals = re.fullmatch(r"(\+?)\.(\d)f", format_spec)
-            if not decimals:
-                raise ValueError(f"Use .1f, +.2f or bioage.documents.formats, not {format_spec!r}")
-            return formats.number(value, int(decimals[2]), signed=bool(decimals[1]))
-        if isinstance(value, Integral):
-            return formats.count(int(value))
-        if isinstance(value, Real):
-            return formats.number(float(value))
-        return formats.ABSENT if value is None else escape(value)
+def one_line(text: str) -> Markdown:
+    """Markdown without line breaks, for a caption, a cell or a list's item."""
+    return Markdown(" ".join(escape(text).split()))
 
 
-def sentence(template: str, /, **values: Any) -> Markdown:
-    """Fills a Markdown template, which must be a literal, with escaped and formatted values."""
-    for name, value in values.items():
-        if is_count(name) and isinstance(value, float) and math.isnan(value):
-            template = re.sub(rf"{{{name}(:\.0f)?}}", WITHHELD, template)
-    return Markdown(_EscapingFormatter().format(template, **values))
+def plain(markdown: str) -> str:
+    """The words on one line, with escaped characters restored, for a terminal or a test."""
+    return html.unescape(" ".join(markdown.split()))
 
 
-def paragraph(*sentences: str | None) -> Markdown:
-    return Markdown(" ".join(escape(text) for text in sentences if text))
+def div(attributes: str, content: str) -> Markdown:
+    """A fenced block around content that is already Markdown."""
+    return Markdown(f"::: {{{attributes}}}\n{content}\n:::")
 
 
-def paragraphs(*blocks: str | None) -> Markdown:
-    return Markdown("\n\n".join(escape(text) for text in blocks if text))
+def __getattr__(name: str):  # type: ignore[no-untyped-def]  # TRANSITIONAL
+    if name.startswith("__"):
+        raise AttributeError(name)
+    from bioage.documents.text import sentences
 
-
-def bullets(items: Iterable[str]) -> Markdown:
-    return Markdown("\n".join(f"- {escape(item)}" for item in items))
+    return getattr(sentences, name)

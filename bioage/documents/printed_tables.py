@@ -1,6 +1,6 @@
 """A tidy frame as a Markdown table, which becomes a real table in every format."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any
@@ -8,112 +8,117 @@ from typing import Any
 import pandas as pd
 
 from bioage.documents import formats
-from bioage.documents.labels import Labels
+from bioage.documents.estimate import Estimate
 from bioage.documents.markdown import Markdown, escape
-from bioage.tables import disclosure
+from bioage.tables.marks import has_withheld, marks
 
 
 @dataclass(frozen=True)
 class Column:
-    """format: a number of decimals, or a function from a value to text (`str`: as it is).
+    """One printed column. Text is printed as it is, and numbers to two decimals.
+
+    format: instead, a number of decimals, or a function from a value to text, such as
+        `formats.count`, `formats.p_value` or `labels.clock`.
     interval: the two columns to print in brackets after the value.
     width: relative to the other columns', in characters. Left out, it follows the contents.
     """
 
     name: str
-    label: str | None = None
+    heading: str = ""
     format: int | Callable[[Any], str] | None = None
     interval: tuple[str, str] | None = None
     width: float | None = None
 
 
-def with_interval(
-    name: str = "estimate",
-    label: str = "Estimate",
-    digits: int = 2,
-    interval: tuple[str, str] = ("ci_low", "ci_high"),
-) -> Column:
-    return Column(name, f"{label} (95% CI)", digits, interval)
+N = Column("n", "n", formats.count)
+P = Column("p", "p", formats.p_value)
+Q = Column("q", "q", formats.p_value)
 
 
-def markdown_table(
-    table: pd.DataFrame,
-    columns: Sequence[str | Column] | None,
-    labels: Labels,
-    group: str | None = None,
-) -> tuple[Markdown, list[int]]:
-    """The table and its columns' widths in percent. `group` becomes bold subheadings."""
-    table = table.reset_index(drop=True)
-    chosen = [
-        column if isinstance(column, Column) else Column(column)
-        for column in columns or _every_column(table, group)
-    ]
-    headings = [labels(c.name) if c.label is None else c.label for c in chosen]
-    cells = [_cells(table, column, labels) for column in chosen]
-    rules = ["--:" if _is_numeric(table[column.name]) else ":--" for column in chosen]
-    rows = [_row([escape(cell) for cell in row]) for row in zip(*cells, strict=True)]
-    if group:
-        rows = _under_subheadings(rows, table[group], labels, len(chosen))
-    lines = [_row([escape(heading) for heading in headings]), _row(rules), *rows]
-    widths = [c.width or _width(h, t) for c, h, t in zip(chosen, headings, cells, strict=True)]
-    return Markdown("\n".join(lines)), _percentages(widths)
+def with_interval(name: str = "estimate", heading: str = "Estimate", digits: int = 2) -> Column:
+    """A column of estimates, each with its interval: ci_low to ci_high, or NAME_low to NAME_high."""
+    prefix = "ci" if name == "estimate" else name
+    return Column(name, f"{heading} (95% CI)", digits, (f"{prefix}_low", f"{prefix}_high"))
 
 
-def _every_column(table: pd.DataFrame, group: str | None) -> list[str | Column]:
-    merged = {"estimate", "ci_low", "ci_high"} <= set(table)
-    hidden = {disclosure.WITHHELD, group, *(["ci_low", "ci_high"] if merged else [])}
-    return [
-        with_interval() if merged and name == "estimate" else name
-        for name in table
-        if name not in hidden
-    ]
+@dataclass(frozen=True)
+class PrintedTable:
+    """Rows of a result table, arranged for the page. About seven columns fit.
+
+    Keep the column `withheld` in `rows`, and withheld counts are marked and explained.
+    group: a column whose values become bold subheadings.
+    """
+
+    rows: pd.DataFrame
+    columns: Sequence[Column]
+    group: Column | None = None
+
+    @property
+    def has_withheld(self) -> bool:
+        """Whether it needs the note on small groups."""
+        return has_withheld(self.rows)
+
+    def markdown(self) -> tuple[Markdown, list[int]]:
+        """The table, and its columns' widths in percent."""
+        table, columns = self.rows.reset_index(drop=True), self.columns
+        cells = [_cells(table, column) for column in columns]
+        rules = ["--:" if _is_numeric(table[column.name]) else ":--" for column in columns]
+        rows = [_row(row) for row in zip(*cells, strict=True)]
+        if self.group:
+            rows = _under_subheadings(rows, _cells(table, self.group), len(columns))
+        lines = [_row([column.heading for column in columns]), f"| {' | '.join(rules)} |", *rows]
+        widths = [
+            column.width or _width(column.heading, texts)
+            for column, texts in zip(columns, cells, strict=True)
+        ]
+        return Markdown("\n".join(lines)), _percentages(widths)
 
 
 def _is_numeric(values: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values)
 
 
-def _cells(table: pd.DataFrame, column: Column, labels: Labels) -> list[str]:
+def _cells(table: pd.DataFrame, column: Column) -> list[str]:
     values = table[column.name]
     if column.interval:
         digits = column.format if isinstance(column.format, int) else 2
         bounded = zip(values, *(table[bound] for bound in column.interval), strict=True)
-        return [formats.estimate(value, low, high, digits) for value, low, high in bounded]
-    write = _writer(column, values, labels)
+        return [Estimate(value, low, high, digits=digits).cell for value, low, high in bounded]
+    write, withheld = _writer(column, values), marks(table, column.name)
     blank = formats.ABSENT if _is_numeric(values) else ""
-    marks: Mapping[int, str] = disclosure.marks(table, column.name)
     return [
-        marks.get(row) or (blank if pd.isna(value) else write(value))
+        withheld.get(row) or (blank if pd.isna(value) else write(value))
         for row, value in enumerate(values)
     ]
 
 
-def _writer(column: Column, values: pd.Series, labels: Labels) -> Callable[[Any], str]:
+def _writer(column: Column, values: pd.Series) -> Callable[[Any], str]:
     if isinstance(digits := column.format, int):
         return lambda value: formats.number(value, digits)
     if callable(column.format):
         return column.format
     if pd.api.types.is_bool_dtype(values):
         return lambda value: "Yes" if value else "No"
-    if not _is_numeric(values):
-        return lambda value: value if isinstance(value, Markdown) else labels(value)
-    if column.name in ("p", "q") or column.name.startswith(("p_", "q_")):
-        return formats.p_value
-    if disclosure.is_count(column.name) or pd.api.types.is_integer_dtype(values):
+    if pd.api.types.is_integer_dtype(values):
         return formats.count
-    return formats.number
+    if _is_numeric(values):
+        return formats.number
+    return lambda value: value if isinstance(value, str) else str(value)
 
 
 def _row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(cells)} |"
+    return f"| {' | '.join(map(escape, cells))} |"
 
 
-def _under_subheadings(rows: list[str], keys: pd.Series, labels: Labels, width: int) -> list[str]:
+def _under_subheadings(rows: list[str], headings: list[str], width: int) -> list[str]:
+    members: dict[str, list[str]] = {}
+    for heading, row in zip(headings, rows, strict=True):
+        members.setdefault(heading.strip(), []).append(row)
     lines = []
-    for key, members in keys.groupby(keys, sort=False, dropna=False):
-        if heading := escape(labels(key)):
-            lines.append(_row([f"**{heading}**", *[""] * (width - 1)]))
-        lines += [rows[row] for row in members.index]
+    for heading, its_rows in members.items():
+        if heading:
+            lines.append(_row([Markdown(f"**{escape(heading)}**"), *[""] * (width - 1)]))
+        lines += its_rows
     return lines
 
 
@@ -129,9 +134,3 @@ def _percentages(widths: list[float]) -> list[int]:
     """Whole numbers that add up to 100."""
     edges = [round(100 * edge / sum(widths)) for edge in accumulate(widths, initial=0.0)]
     return [right - left for left, right in pairwise(edges)]
-
-
-def printed_counts(table: pd.DataFrame, column: str) -> list[str]:
-    """For sentences and diagrams: "1,234", "<5" or "withheld"."""
-    marks = disclosure.marks(table, column)
-    return [marks.get(row) or formats.count(value) for row, value in enumerate(table[column])]

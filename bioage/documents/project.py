@@ -7,7 +7,7 @@ from bioage.errors import BioageError
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries them inside the package; a checkout has them at its top.
-_BUILT_IN = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent
+BUILT_IN = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent
 _OUTPUTS = shutil.ignore_patterns(
     ".*",
     "_figures",
@@ -42,7 +42,7 @@ def check_templates(templates: Path, document: str = "report") -> None:
 
 def copy_project(templates: Path | None, folder: Path, document: str = "report") -> None:
     """A writable copy of the user's templates, or of ours."""
-    source = templates or _BUILT_IN
+    source = templates or BUILT_IN
     check_templates(source, document)
     for parent, folders, files in (source / "reports").walk(follow_symlinks=True):
         ignored = _OUTPUTS(str(parent), folders + files)

@@ -4,7 +4,6 @@ import json
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -16,10 +15,10 @@ from bioage.errors import BioageError
 from bioage.results import Results
 from bioage.running.cache import Cache
 from bioage.running.workers import Workers
-from bioage.tables import disclosure
+from bioage.tables.marks import printable
 from bioage.tables.spreadsheets import write_csv
 
-_PATH_SETTINGS = ("data", "external", "cache", "study", "out", "templates")
+_PATH_SETTINGS = ("data", "external", "clock", "clocks", "cache", "study", "out", "templates")
 
 
 def check_output(
@@ -42,21 +41,22 @@ def publish(
 ) -> list[Path]:
     """Writes the folder `out`, and returns the documents in it."""
     from bioage.documents.figures.files import save_figures
+    from bioage.documents.figures.registry import drawings
 
     check_output(out, formats)
     with plain_errors(out), tempfile.TemporaryDirectory(prefix="bioage-") as scratch:
         folder = Path(scratch)
         started = time.perf_counter()
-        figures = save_figures(results, folder / "figures", workers, cache)
+        figures = save_figures(drawings(results), folder / "figures", workers, cache)
         drawn = time.perf_counter()
-        public = replace(results, ages=results.ages.iloc[:0])  # No template can print a person.
-        render("report", (public, figures), folder / "figures", formats, folder, templates)
+        render("report", (results.public, figures), folder / "figures", formats, folder, templates)
         seconds = {"figures": drawn - started, "documents": time.perf_counter() - drawn}
 
         write_tables(results.tables, folder)
         _write_run(results.run, seconds, folder / "run.json")
         (folder / "private").mkdir()
-        write_csv(results.ages, folder / "private" / "ages.csv", private=True)
+        for name, table in {"ages": results.ages, **results.private}.items():
+            write_csv(table, folder / "private" / f"{name}.csv", private=True)
         deliver(folder, out)
     return [out / f"report.{suffix}" for suffix in formats]
 
@@ -69,7 +69,7 @@ def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:
         folder / "tables.xlsx", engine="xlsxwriter", engine_kwargs={"options": options}
     ) as workbook:
         for index, (name, table) in enumerate(tables.items(), start=1):
-            shown = disclosure.printable(table)
+            shown = printable(table)
             write_csv(shown, folder / "tables" / f"{name}.csv")
             title = name if len(name) <= 31 else f"{name[:27]}~{index}"  # Excel's limit.
             sheet = workbook.book.add_worksheet(title)

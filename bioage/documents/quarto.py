@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from bioage.documents.fonts import chinese_font
+from bioage.documents.page import FIGURE_FOLDER
 from bioage.documents.project import copy_project
 from bioage.errors import BioageError
 
@@ -69,8 +70,6 @@ def render(
     `content` is pickled to the file that the document's `results` parameter names. Python runs
     for the first format only, and the others are made side by side from the Markdown it left.
     """
-    from bioage.documents.document import FIGURE_FOLDER
-
     if not formats:
         return
     with tempfile.TemporaryDirectory(prefix="bioage-") as scratch:

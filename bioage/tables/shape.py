@@ -116,3 +116,8 @@ class ResultTable:
             raise ValueError(f"The table {self.name} has the undeclared columns {undeclared}.")
         if len(frame) and (absent := [key for key in self.keys if key not in frame]):
             raise ValueError(f"The table {self.name} lacks its keys {absent}.")
+
+
+def with_bounds(*statistics: str) -> list[str]:
+    """Returns each statistic's name, followed by those of its interval's ends."""
+    return [f"{name}{end}" for name in statistics for end in ("", "_low", "_high")]

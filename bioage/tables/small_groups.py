@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.cohort.frames import age_bands, named_levels, own
 from bioage.cohort.model import Cohort
-from bioage.results import ChapterResult
 from bioage.tables.disclosure import PROTECTIVE, WITHHELD, is_count, protect, statistics
 
 Group = frozenset[tuple[str, str]]  # The people who have each of these variables at its level.

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from bioage.api import predict
+from bioage.chapter import ChapterResult
 from bioage.chapters.external import analysis as external
 from bioage.chapters.external import text
 from bioage.chapters.external import text_replication as replication
@@ -15,7 +16,7 @@ from bioage.cohort.simulate import simulate, simulated_cohort
 from bioage.documents.document import Document
 from bioage.documents.figures.registry import draw
 from bioage.pipeline import clocks_of
-from bioage.results import ChapterResult, Results
+from bioage.results import Results
 from bioage.tables.disclosure import protect
 
 SETTINGS = {

@@ -7,12 +7,13 @@ import pytest
 from scipy.stats import false_discovery_control
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.health import text
 from bioage.chapters.health.associations import Subject, associations, with_q_values
 from bioage.chapters.health.circularity import omissions
-from bioage.clocks.ingredients import ingredients_of
 from bioage.chapters.health.outcomes import body_shape, health_frame, targets_of
 from bioage.chapters.health.text import findings, overfitting, tables
+from bioage.clocks.ingredients import ingredients_of
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.frames import design_of
@@ -20,7 +21,7 @@ from bioage.cohort.simulate import DISEASES, simulate, simulated_cohort
 from bioage.documents.document import Document
 from bioage.documents.figures.registry import available, draw
 from bioage.pipeline import run_study
-from bioage.results import ChapterResult, Results
+from bioage.results import Results
 from bioage.stats.splines import choose_knots, natural_basis
 from bioage.study.questions import Outcome
 from bioage.study.settings import Study

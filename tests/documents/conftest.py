@@ -2,11 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bioage.chapter import ChapterResult
 from bioage.documents.figures import registry
 from bioage.documents.figures.plots import density, forest
 from bioage.documents.figures.theme import legend_above, panels
 from bioage.documents.project import copy_templates
-from bioage.results import ChapterResult, Results
+from bioage.results import Results
 from bioage.study.settings import Study
 from bioage.tables.disclosure import protect
 

@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from bioage.chapter import ChapterResult
 from bioage.documents.figures import files
 from bioage.documents.output import deliver
 from bioage.documents.publish import check_output, publish
 from bioage.errors import BioageError
-from bioage.results import ChapterResult
 from bioage.running.cache import Cache
 
 

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.clocks import distributions, errors, markers
 from bioage.clocks import overfitting
 from bioage.clocks.importance import PermutationImportance
 from bioage.clocks.learners import LEARNERS
 from bioage.clocks.meta import AdditiveBlend
 from bioage.clocks.paper_stack import SELECTION_JUDGE
-from bioage.results import ChapterResult
 
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import Clocks

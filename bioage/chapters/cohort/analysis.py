@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.cohort import jumps
 from bioage.chapters.cohort.table_one import characteristics, table_one
 from bioage.cohort.frames import design_of
 from bioage.cohort.model import Cohort
-from bioage.results import ChapterResult
 
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import Clocks

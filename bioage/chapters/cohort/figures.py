@@ -11,7 +11,7 @@ from bioage.documents.figures.plots import forest_height, heat_map
 from bioage.documents.figures.registry import figure
 from bioage.documents.figures.theme import BLUE, GREY, panels
 from bioage.documents.labels import Labels
-from bioage.documents.printed_tables import printed_counts
+from bioage.documents.text.old_tables import printed_counts
 
 MOST_MARKERS = 15
 MOST_LEVELS = 12

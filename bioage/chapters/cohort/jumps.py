@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.accuracy import unweighted
 from bioage.clocks.folds import sample_rows
 from bioage.cohort.frames import named_levels
 from bioage.cohort.model import Cohort
 from bioage.reading.catalogue import catalogue
-from bioage.results import ChapterResult
 from bioage.stats.design import Design
 from bioage.stats.ranks import q_values
 from bioage.stats.regression import fit_regression

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.cohort.frames import design_of, first_visits, named_levels
 from bioage.cohort.model import Cohort
-from bioage.results import ChapterResult
 from bioage.stats.describe import means, proportions, quantiles
 from bioage.stats.design import Design
 from bioage.stats.terms import is_numeric

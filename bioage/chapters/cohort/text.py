@@ -8,7 +8,7 @@ import pandas as pd
 from bioage.documents import formats
 from bioage.documents.document import Document
 from bioage.documents.markdown import Markdown, bullets, paragraph, paragraphs, sentence
-from bioage.documents.printed_tables import printed_counts
+from bioage.documents.text.old_tables import printed_counts
 
 _ADVICE = re.compile(r" To use a column, .*")
 _CHANGES = {

@@ -5,7 +5,7 @@ import pandas as pd
 from bioage.documents import formats
 from bioage.documents.document import Document
 from bioage.documents.markdown import Markdown, paragraph
-from bioage.documents.printed_tables import Column, printed_counts
+from bioage.documents.text.old_tables import Column, printed_counts
 from bioage.tables.disclosure import WITHHELD
 
 MOST_GROUPS = 5

@@ -9,7 +9,7 @@ from bioage.documents import formats
 from bioage.documents.claims import choose, claim
 from bioage.documents.labels import Labels
 from bioage.documents.markdown import Markdown, bullets, paragraph, paragraphs, sentence
-from bioage.documents.printed_tables import Column, with_interval
+from bioage.documents.text.old_tables import Column, with_interval
 
 QUANTITY = ["outcome", "contrast", "measure", "model"]
 MEASURES = {

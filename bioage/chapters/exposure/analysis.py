@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.exposure import networks
 from bioage.chapters.exposure.cautions import cautions, shortage
 from bioage.chapters.exposure.comparators import paper_network, published_clocks
@@ -20,7 +21,6 @@ from bioage.chapters.exposure.ratios import (
 from bioage.chapters.exposure.risk_groups import risk_group_ratios
 from bioage.chapters.exposure.withholding import protect_together
 from bioage.clocks.clock_set import Clocks
-from bioage.results import ChapterResult
 from bioage.stats.accuracy import age_accuracy
 from bioage.stats.design import Design
 

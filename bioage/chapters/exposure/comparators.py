@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.comparison import Comparison
 from bioage.chapters.exposure.gaps import POOLED, gap_table
 from bioage.chapters.exposure.ratios import paper_groupings, ratio_tables
 from bioage.clocks.clock_set import FEWEST_SCORED, Scores
-from bioage.results import ChapterResult
 from bioage.stats.describe import means
 
 SAME_PEOPLE = "reference_same_people"

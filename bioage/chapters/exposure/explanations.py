@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.comparison import Comparison
 from bioage.chapters.exposure.gaps import COMPARED
 from bioage.clocks.folds import sample_rows
-from bioage.results import ChapterResult
 from bioage.stats.decomposition import REMAINDER, TOTAL, gap_by_marker
 from bioage.stats.effects import FEWEST_FOR_A_TREND, dose_response, gap_change_with_age
 from bioage.stats.ranks import q_values

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.comparison import Comparison
 from bioage.chapters.exposure.gaps import COMPARED, gap_table
 from bioage.cohort.frames import first_visits, own
-from bioage.results import ChapterResult
 from bioage.stats.design import Design
 from bioage.stats.matching import balance, match
 from bioage.stats.ranks import q_values

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.comparison import Comparison
 from bioage.chapters.exposure.gaps import gap_table, usual_groupings
 from bioage.chapters.exposure.ratios import ratio_tables
 from bioage.cohort.model import Cohort
-from bioage.results import ChapterResult
 from bioage.study.questions import RiskGroups
 
 FEWEST_GROUPED = 40

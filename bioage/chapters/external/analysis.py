@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.cautions import FEWEST_REFERENCE
 from bioage.chapters.external import agreement, people, replication
 from bioage.chapters.external.replication import Pair
@@ -12,14 +13,13 @@ from bioage.chapters.health.analysis import PHENOAGE_MARKERS
 from bioage.chapters.health.associations import Subject
 from bioage.chapters.health.circularity import omissions
 from bioage.chapters.health.outcomes import targets_of
-from bioage.clocks.scoring import Clock
 from bioage.clocks.phenoage import phenoage
+from bioage.clocks.scoring import Clock
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
 from bioage.reading.headers import key
 from bioage.reading.opening import open_study
-from bioage.results import ChapterResult
 from bioage.stats.terms import levels_of
 
 if TYPE_CHECKING:

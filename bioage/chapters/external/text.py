@@ -8,7 +8,7 @@ from bioage.documents import formats
 from bioage.documents.claims import choose, claim
 from bioage.documents.document import Document
 from bioage.documents.markdown import Markdown, paragraph, sentence
-from bioage.documents.printed_tables import Column, with_interval
+from bioage.documents.text.old_tables import Column, with_interval
 
 NOTABLE_SHIFT = 0.2  # SDs
 MOST_NAMED = 5

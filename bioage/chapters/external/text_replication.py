@@ -7,7 +7,7 @@ from bioage.documents import formats
 from bioage.documents.claims import claim
 from bioage.documents.document import Document
 from bioage.documents.markdown import Markdown, sentence
-from bioage.documents.printed_tables import Column
+from bioage.documents.text.old_tables import Column
 
 _MEASURES = {
     "difference": "difference per year",

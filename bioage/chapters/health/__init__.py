@@ -1,1 +1,13 @@
-"""The health chapter."""
+"""Is age acceleration associated with body shape and disease?"""
+
+from bioage.chapter import Chapter
+from bioage.chapters.needs import old_need
+
+# TRANSITIONAL until it declares its tables.
+CHAPTER = Chapter(
+    __name__,
+    [],
+    old_need("health"),
+    trains=False,
+    checklist={"strobe": [7, 11, 15, 16, 17], "tripod": [21]},
+)

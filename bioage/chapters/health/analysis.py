@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.health import overfitting
 from bioage.chapters.health.associations import Subject, associations, with_q_values
 from bioage.chapters.health.circularity import omissions
 from bioage.chapters.health.outcomes import COUNT, Target, health_frame, targets_of
 from bioage.clocks import phenoage
 from bioage.cohort.frames import design_of
-from bioage.results import ChapterResult
 from bioage.stats.terms import levels_of
 
 if TYPE_CHECKING:

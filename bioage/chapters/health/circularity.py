@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bioage.chapters.health.associations import Subject
 from bioage.chapters.health.outcomes import Target
 from bioage.clocks.scoring import Clock
-from bioage.clocks.training_summary import describe_training
 
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import Clocks

@@ -6,30 +6,34 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.accuracy import unweighted
 from bioage.clocks import imputation_trial
 from bioage.clocks.imputation_trial import ImputationTrial
 from bioage.clocks.imputers import IMPUTERS
 from bioage.cohort.model import Cohort
-from bioage.results import ChapterResult
+from bioage.documents.templates import message
 from bioage.stats.design import Sample
 from bioage.stats.tidy import Row, bounded, exponentiated, interval
 
 if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks
+    from bioage.clocks.clock_set import ClockSet
 
 
-def run(clocks: "Clocks") -> ChapterResult:
+def analyse(cohort: Cohort, clocks: "ClockSet") -> ChapterResult:
+    """The imputers' errors and times, from the trial that `imputer: auto` also uses."""
     trial = clocks.imputation_trial
     if trial is None:
-        need = (
-            f"It needs {imputation_trial.FEWEST_CASES} training rows, and a tenth of them all, "
-            f"with at least {imputation_trial.FEWEST_MARKERS} markers measured in every one."
+        need = message(
+            "imputation",
+            "too_few_complete",
+            rows=imputation_trial.FEWEST_CASES,
+            markers=imputation_trial.FEWEST_MARKERS,
         )
         return ChapterResult(needs={"imputation": need})
     return ChapterResult(
         tables={
-            "imputation_accuracy": restoring_errors(trial, clocks.cohort),
+            "imputation_accuracy": restoring_errors(trial, cohort),
             "imputation_neighbours": tuned_neighbours(trial),
             "imputation_time": trial.seconds,
         },
@@ -75,6 +79,7 @@ def restoring_errors(trial: ImputationTrial, cohort: Cohort) -> pd.DataFrame:
 
 
 def tuned_neighbours(trial: ImputationTrial) -> pd.DataFrame:
+    """The K that the folds chose for the nearest neighbours in each scenario."""
     return pd.DataFrame(
         {"scenario": scenario, "k": mode(chosen), "k_lowest": min(chosen), "k_highest": max(chosen)}
         for scenario, chosen in trial.neighbours.items()

@@ -1,1 +1,13 @@
-"""The mortality chapter."""
+"""Does age acceleration foretell death and other endpoints?"""
+
+from bioage.chapter import Chapter
+from bioage.chapters.needs import old_need
+
+# TRANSITIONAL until it declares its tables.
+CHAPTER = Chapter(
+    __name__,
+    [],
+    old_need("mortality"),
+    trains=False,
+    checklist={"strobe": [7, 11, 15, 16, 17], "tripod": [21]},
+)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.mortality.calibration import calibration, horizons_reached
 from bioage.chapters.mortality.curves import survival_by_quartile
 from bioage.chapters.mortality.discrimination import against_phenoage, comparison
@@ -15,7 +16,6 @@ from bioage.chapters.mortality.hazards import (
 from bioage.clocks import hazard_models
 from bioage.clocks.clock_set import Clocks, Scores
 from bioage.clocks.mortality import HORIZONS, SHAPES, mortality_clock, risk_scores, survival_folds
-from bioage.results import ChapterResult
 from bioage.stats.survival import cox
 
 FEWEST_DEATHS = 20

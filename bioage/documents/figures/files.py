@@ -3,50 +3,37 @@
 import contextlib
 import inspect
 import io
+from collections.abc import Mapping
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
-import matplotlib
-
-from bioage.documents.figures.registry import Drawing, available
+from bioage.documents.figures.registry import Drawing
 from bioage.documents.figures.theme import font_families, journal_theme
-from bioage.results import Results
 from bioage.running.cache import Cache
 from bioage.running.workers import Workers
 
 Images = dict[str, bytes]  # By file suffix.
-_REPORT = Path(__file__).parents[1]
-_SHARED_CODE = [_REPORT / "figures", _REPORT / "formats.py", _REPORT / "labels.py"]
+_DOCUMENTS = Path(__file__).parents[1]
 
 
 def save_figures(
-    results: Results, folder: Path, workers: Workers | None = None, cache: Cache | None = None
-) -> list[str]:
-    """Writes each figure as SVG and 300 dpi PNG, and returns their names."""
-    return save_drawings(available(results), folder, workers, cache)
-
-
-def save_drawings(
-    drawings: dict[str, tuple[Drawing, dict[str, Any]]],
+    drawings: Mapping[str, Drawing | None],
     folder: Path,
     workers: Workers | None = None,
     cache: Cache | None = None,
-) -> list[str]:
+) -> dict[str, bool]:
+    """Writes each figure as SVG and 300 dpi PNG, and says which had anything to draw."""
+    possible = {name: drawing for name, drawing in drawings.items() if drawing}
+    keys = {name: _key(drawing, cache) for name, drawing in possible.items() if cache}
     images: dict[str, Images] = {}
-    keys = {}
-    if cache:
-        for name, (drawing, arguments) in drawings.items():
-            code = [*_SHARED_CODE, Path(inspect.getfile(drawing))]
-            keys[name] = cache.key(
-                name, arguments, matplotlib.__version__, font_families(), code=code
-            )
-            with contextlib.suppress(KeyError):
-                images[name] = cache.load(keys[name])
-    pending = {name: task for name, task in drawings.items() if name not in images}
-    if workers and pending:
-        drawn = workers.map(_images, list(pending.values()), "Drawing figures")
+    for name, key in keys.items():
+        with contextlib.suppress(KeyError):
+            images[name] = cache.load(key) if cache else {}
+    pending = {name: drawing for name, drawing in possible.items() if name not in images}
+    if workers:
+        drawn = workers.map(_images, [(each,) for each in pending.values()], "Drawing figures")
     else:
-        drawn = [_images(*task) for task in pending.values()]
+        drawn = [_images(drawing) for drawing in pending.values()]
     for name, files in zip(pending, drawn, strict=True):
         images[name] = files
         if cache:
@@ -56,12 +43,18 @@ def save_drawings(
     for name, files in images.items():
         for suffix, content in files.items():
             (folder / f"{name}.{suffix}").write_bytes(content)
-    return [name for name, files in images.items() if files]
+    return {name: bool(images.get(name)) for name in drawings}
 
 
-def _images(drawing: Drawing, arguments: dict[str, Any]) -> Images:
+def _key(drawing: Drawing, cache: Cache) -> str:
+    code = [_DOCUMENTS, Path(inspect.getfile(drawing.func)).parent]
+    libraries = version("matplotlib"), version("seaborn"), font_families()
+    return cache.key(drawing.func.__name__, drawing.keywords, libraries, code=code)
+
+
+def _images(drawing: Drawing) -> Images:
     with journal_theme():
-        figure = drawing(**arguments)
+        figure = drawing()
         if figure is None:
             return {}
         png, svg = io.BytesIO(), io.BytesIO()

@@ -1,7 +1,7 @@
 """Plots that several chapters share."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ _MARKERS = "osD^vPX*"
 
 
 def forest_height(rows: int, series: int = 1) -> float:
+    """Inches for a forest plot of this many lines, with this many estimates on each."""
     return 0.9 + rows * (0.14 + 0.09 * series)
 
 
@@ -35,8 +36,15 @@ def forest(
     null: float | None = 0.0,
     log: bool = False,
     order: Sequence[Any] | None = None,
+    row_label: Callable[[Any], str] | None = None,
+    hue_label: Callable[[Any], str] | None = None,
 ) -> None:
-    """Estimates and intervals, a line for each `row`. Panels that share y need one `order`."""
+    """Estimates and intervals, a line for each `row`. Panels that share y need one `order`.
+
+    `labels` names our own keys. For users' words, give `row_label` or `hue_label`, such as
+    `labels.variable` or `str`.
+    """
+    row_label, hue_label = row_label or labels, hue_label or labels
     if table.duplicated([row, hue] if hue else [row]).any():
         raise ValueError(f"A forest plot needs one estimate for each {row}; filter the table")
     rows = list(table[row].unique() if order is None else order)
@@ -49,7 +57,9 @@ def forest(
         y = np.array([position[k] for k in part[row]]) + step * (index - (len(series) - 1) / 2)
         axes.hlines(y, part[interval[0]], part[interval[1]], color=palette[key], linewidth=1.1)
         marker = _MARKERS[index % len(_MARKERS)]
-        axes.plot(part[estimate], y, marker, color=palette[key], label=labels(key))
+        axes.plot(
+            part[estimate], y, marker, color=palette[key], label=hue_label(key) if hue else None
+        )
     for key in set(table[row]) - set(table.dropna(subset=estimate)[row]):
         where = axes.get_yaxis_transform()
         axes.text(0.02, position[key], "no estimate", transform=where, color=GREY, va="center")
@@ -57,7 +67,7 @@ def forest(
         axes.axvline(null, color=GREY, linewidth=0.7, linestyle="--", zorder=1)
     if log:
         log_x_axis(axes)
-    axes.set_yticks(range(len(rows)), [textwrap.fill(labels(key), 34) for key in rows])
+    axes.set_yticks(range(len(rows)), [textwrap.fill(row_label(key), 34) for key in rows])
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")

@@ -1,54 +1,68 @@
 """Figures by name."""
 
-import importlib
 import inspect
 from collections.abc import Callable
-from typing import Any
+from functools import partial
 
 from matplotlib.figure import Figure
 
+from bioage.chapter import Chapter
 from bioage.documents.figures.theme import journal_theme
 from bioage.documents.labels import Labels
 from bioage.errors import BioageError
 from bioage.results import Results
 
-Drawing = Callable[..., Figure | None]
-_DRAWINGS: dict[str, Drawing] = {}
+FigureFunction = Callable[..., Figure | None]
+Drawing = partial[Figure | None]  # A figure's function with its arguments.
+_FIGURES: dict[str, FigureFunction] = {}
 
 
-def figure(drawing: Drawing) -> Drawing:
+def figure(function: FigureFunction) -> FigureFunction:
     """Registers a figure under the function's name.
 
-    Each parameter is given the result table of its name, and `labels` the report's Labels.
-    The figure is drawn when every table without a default exists. None means nothing to draw.
+    Each parameter is given the chapter's table of its name, or the report's `labels`, or the
+    chapter's `facts`. The figure is drawn when every table without a default exists. It returns
+    None if there is nothing to draw.
     """
-    earlier = _DRAWINGS.setdefault(drawing.__name__, drawing)
-    if earlier.__module__ != drawing.__module__:
-        raise ValueError(f"{earlier.__module__} already has a figure named {drawing.__name__}")
-    return drawing
+    earlier = _FIGURES.setdefault(function.__name__, function)
+    if earlier.__module__ != function.__module__:
+        raise ValueError(f"{earlier.__module__} already has a figure named {function.__name__}")
+    return function
 
 
-def available(results: Results) -> dict[str, tuple[Drawing, dict[str, Any]]]:
-    """Each figure that these results allow, with its arguments."""
-    for name in results.chapters:
-        importlib.import_module(f"bioage.chapters.{name}.figures")
-    offered = results.tables | {"labels": Labels.of(results)}
-    found = {}
-    for name, drawing in _DRAWINGS.items():
-        wanted = inspect.signature(drawing).parameters
-        if all(key in offered or p.default is not p.empty for key, p in wanted.items()):
-            found[name] = drawing, {key: offered[key] for key in wanted if key in offered}
+def drawings(results: Results) -> dict[str, Drawing | None]:
+    """Every figure of the chapters that ran, ready to draw. One that lacks a table is None."""
+    labels = Labels.of(results)
+    found: dict[str, Drawing | None] = {}
+    for name, result in results.chapters.items():
+        if not results.ran(name):
+            continue
+        offered = result.tables | {"labels": labels, "facts": result.facts}
+        for function in _figures_of(results.outline[name]):
+            wanted = inspect.signature(function).parameters
+            has_all = all(key in offered or p.default is not p.empty for key, p in wanted.items())
+            arguments = {key: offered[key] for key in wanted if key in offered}
+            found[function.__name__] = partial(function, **arguments) if has_all else None
     return found
 
 
 def draw(results: Results, name: str) -> Figure:
     """One of the report's figures, to show or restyle."""
-    choices = available(results)
+    choices = {name: drawing for name, drawing in drawings(results).items() if drawing}
     if name not in choices:
         raise BioageError(f'These results have no figure "{name}". Choose: {", ".join(choices)}.')
-    drawing, arguments = choices[name]
     with journal_theme():
-        drawn = drawing(**arguments)
+        drawn = choices[name]()
     if drawn is None:
         raise BioageError(f'These results hold too little to draw "{name}".')
     return drawn
+
+
+def _figures_of(chapter: Chapter) -> list[FigureFunction]:
+    chapter.module("figures")
+    functions = [f for f in _FIGURES.values() if f.__module__.startswith(f"{chapter.package}.")]
+    declared = {"labels", "facts", *(table.name for table in chapter.tables)}
+    for function in functions if chapter.tables else []:  # TRANSITIONAL: the condition
+        if unknown := set(inspect.signature(function).parameters) - declared:
+            raise ValueError(f"The figure {function.__name__} takes no declared table: {unknown}")
+    return functions

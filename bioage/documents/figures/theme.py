@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib.style
+import seaborn
 from matplotlib import font_manager, rcsetup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -72,10 +73,13 @@ def font_families() -> list[str]:
 
 
 def journal_theme() -> AbstractContextManager[None]:
+    """The context in which every figure is drawn: seaborn's style for papers, in small type."""
+    ticks_for_paper = seaborn.axes_style("ticks") | seaborn.plotting_context("paper")
     settings: Any = {
         "font.family": font_families(),
         "font.size": 8,
         "text.parse_math": False,
+        "axes.labelsize": 8,
         "axes.titlesize": 8.5,
         "axes.titlelocation": "left",
         "axes.spines.top": False,
@@ -94,10 +98,13 @@ def journal_theme() -> AbstractContextManager[None]:
         "lines.markersize": 4,
         "legend.frameon": False,
         "legend.fontsize": 7.5,
+        "legend.title_fontsize": 7.5,
+        "xtick.major.size": 3,
+        "ytick.major.size": 3,
         "figure.labelsize": 8,
         "svg.hashsalt": "bioage",
     }
-    return matplotlib.style.context(settings, after_reset=True)
+    return matplotlib.style.context(ticks_for_paper | settings, after_reset=True)
 
 
 def panels(

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.networks import accuracy, markers, reliance
 from bioage.chapters.exposure.networks.fitting import fit_networks
 from bioage.clocks.clock_set import Clocks
 from bioage.clocks.marker_sets import LEAST_MEASURED, SHARES, MarkerSet, nested_sets
 from bioage.clocks.paper_networks import FOLDS, GRID, INSPECTED_ROWS, SEARCHED_ROWS
 from bioage.clocks.ranking import FORESTS, JUDGED_ROWS, BinnedForest, rank_markers
-from bioage.results import ChapterResult
 
 QUICK_FORESTS = 40
 FEWEST_REFERENCE = 60  # Training people.

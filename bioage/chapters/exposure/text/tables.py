@@ -17,7 +17,7 @@ from bioage.chapters.exposure.text.rows import (
 )
 from bioage.documents import formats
 from bioage.documents.document import Document
-from bioage.documents.printed_tables import Column, with_interval
+from bioage.documents.text.old_tables import Column, with_interval
 
 SUBGROUPS = list(POOLED)
 KEY = ["level", *SUBGROUPS]

@@ -5,7 +5,7 @@ import pandas as pd
 from bioage.chapters.health.text import rows as find
 from bioage.documents import formats
 from bioage.documents.document import Document
-from bioage.documents.printed_tables import Column, with_interval
+from bioage.documents.text.old_tables import Column, with_interval
 
 _CONTRAST = ["outcome", "term", "measure", "per"]
 

@@ -6,7 +6,7 @@ from bioage.chapters.mortality.text.findings import adjusters, facts
 from bioage.documents import formats
 from bioage.documents.document import Document
 from bioage.documents.labels import COX_MODELS
-from bioage.documents.printed_tables import Column, with_interval
+from bioage.documents.text.old_tables import Column, with_interval
 
 _SAMPLES = {"common": "With every clock", "everyone": "Everyone followed"}
 _SPLITS = {"cv": "Out of fold", "test": "Test rows"}

@@ -7,7 +7,7 @@ import pandas as pd
 from bioage.chapters.exposure.networks.text.findings import facts, judged_split, split_in_words
 from bioage.documents import formats
 from bioage.documents.document import Document
-from bioage.documents.printed_tables import Column, with_interval
+from bioage.documents.text.old_tables import Column, with_interval
 from bioage.tables.disclosure import footnote, marks
 
 _SET = Column("marker_set", "Set")

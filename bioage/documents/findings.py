@@ -1,0 +1,42 @@
+"""What a chapter's templates know: its numbers and verdicts, and its tables ready to print."""
+
+from typing import Any
+
+import pandas as pd
+
+from bioage.documents.labels import Labels
+from bioage.results import Results
+
+
+class ChapterFindings:
+    """The base of each chapter's `Findings`, which its templates call `found`.
+
+    A subclass adds properties that return an Estimate, a verdict or a PrintedTable, and never
+    a sentence. Everything is read from tables whose small groups are already withheld.
+    """
+
+    def __init__(self, chapter: str, results: Results, labels: Labels) -> None:
+        self.chapter = chapter
+        self.results = results
+        self.study = results.study
+        self.labels = labels
+        self.tables = results.chapters[chapter].tables
+        self.facts = results.chapters[chapter].facts
+
+    def ran(self, analysis: str) -> bool:
+        """Whether this one of the chapter's declared analyses has results."""
+        return self.results.ran(f"{self.chapter}.{analysis}")
+
+    def rows(self, table: str, /, **keys: Any) -> pd.DataFrame:
+        """The rows of one of the chapter's tables that have these values."""
+        rows = self.tables[table]
+        for column, value in keys.items():
+            rows = rows[rows[column].eq(value)]
+        return rows
+
+    def row(self, table: str, /, **keys: Any) -> pd.Series:
+        """The one row that has these values. None or several is an error, not a wrong number."""
+        rows = self.rows(table, **keys)
+        if len(rows) != 1:
+            raise LookupError(f"{table} has {len(rows)} rows with {keys}, not one.")
+        return rows.iloc[0]
