@@ -45,8 +45,12 @@ def gains(cohort: Cohort, splits: list[str]) -> dict[tuple[str, str], dict]:
     found = {}
     for split, shape in product(splits, SHAPES):
         rows = people[people["split"].eq(split)].join(risks[shape])
-        c = concordance(rows, list(ages), design, "age_sex").set_index(["score", "measure"])
-        paired = concordance(rows, "mortality", design, "phenoage").iloc[-1]
+        c = concordance(rows, cohort.death.since_visit, list(ages), design, "age_sex").set_index(
+            ["score", "measure"]
+        )
+        paired = concordance(rows, cohort.death.since_visit, "mortality", design, "phenoage").iloc[
+            -1
+        ]
         ours, theirs = c.loc["mortality", "c_gain"], c.loc["phenoage", "c_gain"]
         found[split, shape] = {
             "n": len(rows),

@@ -13,7 +13,7 @@ from bioage.clocks.crossfit import cross_fit, seeded_clone
 from bioage.clocks.folds import Folds
 from bioage.clocks.hazard_models import AdditiveHazard, AgeSexAndClock
 from bioage.stats.age_curve import FEWEST_ROWS
-from bioage.stats.partial_likelihood import onwards
+from bioage.stats.risk_sets import onwards
 from bioage.stats.splines import choose_knots
 from bioage.stats.terms import FEWEST_EVENTS
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from bioage.stats.follow_up import FollowUp
+
 
 @dataclass(frozen=True)
 class Endpoint:
@@ -27,3 +29,13 @@ class Endpoint:
     prevalent: str | None = None
     is_death: bool = False
     definition: str | None = None
+
+    @property
+    def on_time_scale(self) -> FollowUp:
+        """Its follow-up on the study's time scale, for Cox models."""
+        return FollowUp(self.exit, self.event, self.entry, self.competing)
+
+    @property
+    def since_visit(self) -> FollowUp:
+        """Its follow-up in years since the visit, for risks, person-years and concordance."""
+        return FollowUp(self.time, self.event, competing=self.competing)

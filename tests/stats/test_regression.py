@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bioage.cohort.age_terms import AGE, AGE_BY_SEX
+from bioage.stats.cox import cox
 from bioage.stats.describe import means, proportions, quantiles
 from bioage.stats.design import Design
+from bioage.stats.follow_up import FollowUp
 from bioage.stats.regression import fit_regression, regress
-from bioage.stats.survival import cox
 from bioage.stats.tidy import COLUMNS
 
 CLUSTERED = Design(cluster="person")
@@ -99,7 +100,11 @@ def test_redundant_adjusters_and_odd_names_change_nothing(sample, agrees):
 def test_sparse_adjuster_levels_leave_the_term(sample, r, agrees):
     table = regress(sample, "disease", "clock", ["rare"], family="logistic")
     agrees(table, r["logistic, level without events"], log=True)
-    agrees(cox(sample, "clock", ["rare"]), r["cox, level without events"], log=True)
+    agrees(
+        cox(sample, FollowUp("time", "event"), "clock", ["rare"]),
+        r["cox, level without events"],
+        log=True,
+    )
     alone = regress(sample.assign(site=["a"] + ["b"] * 799), "clock", "smoker", ["site"])
     without = regress(sample[1:], "clock", "smoker")
     agrees(alone, {"estimate": without.estimate, "se": without.se})
@@ -148,6 +153,8 @@ def test_any_small_table_gives_a_number_or_a_reason(n, seed, weighted):
             weight=rng.integers(0, 4, n), stratum=rng.integers(0, 3, n), psu=rng.integers(0, 2, n)
         )
     model = (["x", "site"], [AGE], Design.of(rows))
-    tables = [regress(rows, "event", *model, family) for family in MODELS] + [cox(rows, *model)]
+    tables = [regress(rows, "event", *model, family) for family in MODELS] + [
+        cox(rows, FollowUp("time", "event"), *model)
+    ]
     for row in pd.concat(tables).itertuples():
         assert row.note if np.isnan(row.estimate) else row.ci_low < row.estimate < row.ci_high

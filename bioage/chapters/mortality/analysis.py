@@ -7,6 +7,7 @@ from bioage.chapters.mortality.calibration import calibration, horizons_reached
 from bioage.chapters.mortality.curves import survival_by_quartile
 from bioage.chapters.mortality.discrimination import against_phenoage, comparison
 from bioage.chapters.mortality.hazards import (
+    DEATH,
     EARLY_YEARS,
     follow_up_design,
     followed,
@@ -16,7 +17,7 @@ from bioage.chapters.mortality.hazards import (
 from bioage.clocks import hazard_models
 from bioage.clocks.clock_set import Clocks, Scores
 from bioage.clocks.mortality import HORIZONS, SHAPES, mortality_clock, risk_scores, survival_folds
-from bioage.stats.survival import cox
+from bioage.stats.cox import cox
 
 FEWEST_DEATHS = 20
 FEWEST_TRAINING_DEATHS = 100
@@ -69,7 +70,7 @@ def _train_clock(clocks: Clocks, people: pd.DataFrame, result: ChapterResult) ->
     need = f"The mortality clock needs {FEWEST_TRAINING_DEATHS} deaths among the training rows."
     if training["event"].sum() >= FEWEST_TRAINING_DEATHS:
         need = "The mortality clock needs a cohort in which deaths clearly rise with age."
-        if cox(training, "age", ["sex"])["ci_low"].item() > 1:
+        if cox(training, DEATH, "age", ["sex"])["ci_low"].item() > 1:
             predicted = mortality_clock(clocks, people)
             if predicted["age"].notna().all():
                 _calibrate(clocks, people, predicted, result)

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from bioage.chapters.mortality.hazards import DEATH
 from bioage.clocks.mortality import HORIZONS
 from bioage.stats.design import Design
 from bioage.stats.groups import quantile_groups
-from bioage.stats.survival import risk_calibration
+from bioage.stats.incidence import cumulative_incidence
 
 FEWEST_FOLLOWED, LEAST_SHARE_FOLLOWED = 100, 0.1
 FEWEST_EXPECTED_DEATHS = 15
@@ -28,8 +29,8 @@ def calibration(people: pd.DataFrame, risks: pd.DataFrame, design: Design) -> pd
         frame = people.assign(risk=risk)
         groups = [("all", frame), *frame.groupby(_risk_groups(frame["risk"].to_numpy()))]
         rows += [
-            risk_calibration(members, "risk", horizon, design, groups=1).assign(
-                horizon=horizon, group=str(group)
+            cumulative_incidence(members, DEATH, [horizon], design=design).assign(
+                predicted=members["risk"].mean(), horizon=horizon, group=str(group)
             )
             for group, members in groups
         ]

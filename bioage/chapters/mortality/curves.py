@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from bioage.chapters.mortality.hazards import DEATH
 from bioage.clocks.clock_set import Scores
 from bioage.stats.design import Design
-from bioage.stats.survival import kaplan_meier
+from bioage.stats.incidence import kaplan_meier
 
 _STEPS = (0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 20)
 _MOST_STEPS = 8
@@ -28,7 +29,7 @@ def survival_by_quartile(
             score.acceleration[people.index], people["age"], people["sex"]
         )
         for quartile, members in people.groupby(np.digitize(percentile, [25, 50, 75]) + 1):
-            curve = kaplan_meier(members, grid, design=design)
+            curve = kaplan_meier(members, DEATH, grid, design=design)
             curve = curve.rename(columns={"at_risk": "n_at_risk", "events": "deaths"})
             # The curve starts before any death, even one recorded at time zero.
             curve.loc[0, ["estimate", "ci_low", "ci_high", "deaths"]] = [1, np.nan, np.nan, 0]

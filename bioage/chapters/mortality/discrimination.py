@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from bioage.chapters.mortality.hazards import Model, hazard_ratio
+from bioage.chapters.mortality.hazards import DEATH, Model, hazard_ratio
 from bioage.stats.concordance import concordance
 from bioage.stats.design import Design
 from bioage.stats.ranks import q_values
@@ -65,7 +65,7 @@ def against_phenoage(people: pd.DataFrame, risks: Risks, design: Design) -> pd.D
 def _indices(
     people: pd.DataFrame, scores: pd.DataFrame, design: Design, baseline: str = "age_sex"
 ) -> pd.DataFrame:
-    table = concordance(people.join(scores), list(scores), design, baseline)
+    table = concordance(people.join(scores), DEATH, list(scores), design, baseline)
     return table.set_index(["score", "measure"])
 
 

@@ -8,12 +8,14 @@ import pandas as pd
 
 from bioage.cohort.frames import analysis_frame, covariates, design_of, first_visits
 from bioage.cohort.model import Cohort
+from bioage.stats.cox import fit_cox, proportional_hazards
 from bioage.stats.design import Design
+from bioage.stats.follow_up import FollowUp
 from bioage.stats.ranks import q_values
-from bioage.stats.survival import FOLLOW_UP, fit_cox, proportional_hazards
 from bioage.stats.terms import AGE, Adjusters
 
 AGE_AND_SEX: Adjusters = ("sex", AGE)
+DEATH = FollowUp("time", "event")
 EARLY_YEARS = 2
 NOT_IN_YEARS = {"dysregulation"}
 _COLUMNS = ["estimate", "ci_low", "ci_high", "se", "p", "q", "n", "deaths", "sd", "note"]
@@ -33,7 +35,7 @@ def followed(cohort: Cohort) -> pd.DataFrame:
     Nobody can have died before a later visit, so counting it too would add immortal time.
     """
     first = first_visits(analysis_frame(cohort))
-    return first.loc[design_of(cohort).sample(first, FOLLOW_UP).rows.index]
+    return first.loc[design_of(cohort).sample(first, DEATH.columns).rows.index]
 
 
 def follow_up_design(cohort: Cohort) -> Design:
@@ -77,7 +79,7 @@ def hazard_ratios(
 def hazard_ratio(people: pd.DataFrame, design: Design, model: Model) -> pd.DataFrame:
     """One Cox model of the column `acceleration`: a row per `year`, then one per `sd`."""
     sd = _standard_deviation(people, design)
-    fit = fit_cox(people[people["time"] > model.after], "acceleration", model.adjust, design)
+    fit = fit_cox(people[people["time"] > model.after], DEATH, "acceleration", model.adjust, design)
     rows = fit.contrasts([[1.0], [sd]])
     return rows.assign(per=["year", "sd"], deaths=fit.extras["events"], sd=sd)
 
@@ -88,7 +90,7 @@ def proportionality(
     """Whether each clock's hazard ratio, at equal age and sex, changes during follow-up."""
     tests = [
         proportional_hazards(
-            people.assign(acceleration=values), "acceleration", AGE_AND_SEX, design
+            people.assign(acceleration=values), DEATH, "acceleration", AGE_AND_SEX, design
         ).assign(clock=clock)
         for clock, values in accelerations.items()
     ]
