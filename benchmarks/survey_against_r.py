@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.cohort.assembly import read_cohort
-from bioage.cohort.read_endpoints import IN_A_YEAR
+from bioage.cohort.read_follow_up import IN_A_YEAR
 from bioage.reading.opening import open_study
 from bioage.study.settings import Study
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from bioage.cohort.model import clusters_of
+
 TEST = -1
 
 
@@ -23,7 +25,7 @@ class Folds:
     def of(cls, people: pd.DataFrame, count: int, seed: int) -> "Folds":
         """Deal people into folds with all their visits and relatives, whatever the rows' order."""
         train = people["split"].eq("train").to_numpy()
-        person, ids = pd.factorize(people.get("family", people["id"])[train], sort=True)
+        person, ids = pd.factorize(clusters_of(people)[train], sort=True)
         fold = np.full(len(people), TEST)
         fold[train] = np.random.default_rng(seed).permutation(len(ids))[person] % count
         return cls(fold, train, count)

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 import pandas as pd
 
 from bioage.cohort.model import Cohort
+from bioage.cohort.ordering import with_keys
 from bioage.cohort.questions import Questions, read_questions
 from bioage.cohort.variables import (
     age_or_sex_column,
@@ -28,7 +29,7 @@ from bioage.reading.people import (
 )
 from bioage.reading.table import Table, quoted
 from bioage.study.clocks import ClockColumn
-from bioage.study.questions import Outcome, Variable
+from bioage.study.questions import ExposureSettings, Outcome, Variable
 from bioage.study.settings import Study
 
 # Two people can share a few results by chance, but not this many.
@@ -87,9 +88,11 @@ def read_in_detail(
         people, measured, columns = people[~copies], measured[~copies], columns[~copies]
     with table.collecting():
         people = people.assign(visit=number_visits(table, study, who, people))
-    questions = Questions() if scoring else read_questions(table, study, people, markers)
+    questions = Questions() if scoring else read_questions(table, study, who, people, markers)
     people = people.assign(**questions.columns)
     table.raise_problems()
+    if not scoring:
+        people = with_keys(table, who, people, measured)
 
     design = people.filter(["stratum", "psu"])
     cohort = Cohort(
@@ -148,7 +151,7 @@ def _with_known_ingredients(table: Table, study: Study, markers: dict[str, Measu
     """Ingredients by catalogue name. A misspelt one would leave a circular result unmarked."""
     names = {m.column: m.marker for m in markers.values()} | {n: n for n in catalogue().markers}
 
-    def renamed(outcome: Outcome) -> Outcome:
+    def renamed[Entry: (Outcome, ExposureSettings)](outcome: Entry) -> Entry:
         if not outcome.ingredients:
             return outcome
         table.problems.extend(
@@ -159,8 +162,12 @@ def _with_known_ingredients(table: Table, study: Study, markers: dict[str, Measu
         )
         return outcome.model_copy(update={"ingredients": [*map(names.get, outcome.ingredients)]})
 
-    lists = {"diseases": study.diseases, "outcomes": study.outcomes}
-    return study.model_copy(update={key: [*map(renamed, items)] for key, items in lists.items()})
+    changes = {
+        "diseases": [renamed(disease) for disease in study.diseases],
+        "outcomes": [renamed(outcome) for outcome in study.outcomes],
+        "exposures": [renamed(exposure) for exposure in study.exposures],
+    }
+    return study.model_copy(update=changes)
 
 
 def _unused(table: Table) -> list[Note]:

@@ -1,48 +1,91 @@
-"""Who is analysed, who is held out for testing, and which markers the clocks get."""
+"""Who is analysed, and who is held out for testing."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.guards import age_leaks
+from bioage.cohort.checks import require_timed_events
+from bioage.cohort.inputs import (
+    FEWEST_TO_JUDGE,
+    share_missing,
+    with_chosen_inputs,
+    with_even_presence,
+    with_frozen_inputs,
+)
 from bioage.cohort.model import Cohort
+from bioage.cohort.ordering import canonical_order
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue
-from bioage.reading.notes import Note
 from bioage.study.population import Exclusion
 
 ADULT_AGE = 18
 TEST_SHARE = 0.2
 OUTLIER_BAND_YEARS = 5
-FEWEST_TO_JUDGE = 20  # Rows needed to call a value an outlier, or a marker absent from a group.
 YES_NO = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 
 
-def eligible(cohort: Cohort, frozen_inputs: Sequence[str] | None = None) -> Cohort:
-    """The rows to analyse, split for training and testing, with the markers that clocks may use.
+@dataclass(frozen=True)
+class Requirement:
+    """What a clock that needs no training asks of each row, and the flow's words for lacking it."""
+
+    reason: str
+    is_met: Callable[[Cohort], pd.Series]
+
+
+def eligible(
+    cohort: Cohort,
+    frozen_inputs: Sequence[str] | None = None,
+    requirement: Requirement | None = None,
+) -> Cohort:
+    """Return the rows to analyse, in an order of their own, split for training and testing.
 
     Only training rows decide about markers. `frozen_inputs` are those of a clock trained
     elsewhere: they become the inputs as they are, and each counts towards missingness.
+    A `requirement` takes the place of the limit on missing markers.
     """
+    population = _with_split(_population(cohort.take(canonical_order(cohort.people))))
+    training = population.people["split"].eq("train").to_numpy(dtype=bool)
+    if frozen_inputs is None:
+        cohort = with_chosen_inputs(population, training, are_needed=requirement is None)
+    else:
+        cohort = with_frozen_inputs(population, list(frozen_inputs))
+    if requirement:
+        advice = "Add what is missing, or choose another `clock`."
+        cohort = _keep(cohort, requirement.is_met(cohort), requirement.reason, advice)
+    elif frozen_inputs is None:
+        cohort = _complete_enough(cohort, share_missing(cohort, training))
+    else:
+        missing = cohort.measured[cohort.inputs].isna().to_numpy().mean(axis=1)
+        cohort = _complete_enough(cohort, missing)
+    if cohort.study.eligibility.outliers:
+        cohort = _without_outliers(cohort)
+    require_timed_events(cohort)
+    if frozen_inputs is None:
+        cohort = with_even_presence(cohort)
+
+    analysed = pd.Index(cohort.people["id"].unique())
+    left_out = np.flatnonzero(analysed.get_indexer(population.people["id"]) < 0)
+    return replace(
+        _without_row_numbers(cohort), excluded=_without_row_numbers(population.take(left_out))
+    )
+
+
+def _population(cohort: Cohort) -> Cohort:
+    """The people whom the study is about, whatever markers they have."""
     cohort = _keep(cohort, np.ones(len(cohort), dtype=bool), "Rows in the table")
     for exclusion in cohort.study.exclude:
         reason = exclusion.reason or f"{exclusion.column} is {' or '.join(exclusion.values)}"
         cohort = _keep(cohort, ~_matches(cohort, exclusion), reason)
     cohort = _keep(cohort, cohort.people[["age", "sex"]].notna().all(axis=1), "Age or sex missing")
-    cohort = _with_split(_within_ages(cohort))
+    return _within_ages(cohort)
 
-    if frozen_inputs is None:
-        training = cohort.people["split"].eq("train").to_numpy(dtype=bool)
-        cohort = _with_chosen_inputs(cohort, training)
-        missing = _share_missing(cohort, training)
-    else:
-        cohort = _with_frozen_inputs(cohort, list(frozen_inputs))
-        missing = cohort.measured[cohort.inputs].isna().to_numpy().mean(axis=1)
-    cohort = _complete_enough(cohort, missing)
-    return _without_outliers(cohort) if cohort.study.eligibility.outliers else cohort
+
+def _without_row_numbers(cohort: Cohort) -> Cohort:
+    """Only messages may know where a row was in the table."""
+    return replace(cohort, people=cohort.people.drop(columns="row", errors="ignore"))
 
 
 def _keep(
@@ -89,108 +132,29 @@ def _within_ages(cohort: Cohort) -> Cohort:
 
 def _with_split(cohort: Cohort) -> Cohort:
     if cohort.study.split is None:
-        held_out = _held_out(cohort.people["id"], cohort.study.seed)
+        held_out = _held_out(cohort.clusters, cohort.study.seed)
         split = np.where(held_out, "test", "train")
         return replace(cohort, people=cohort.people.assign(split=split))
     column = cohort.study.split.column
     if cohort.people["split"].isna().any():
         cohort = _keep(cohort, cohort.people["split"].notna(), f"{column} is missing")
-    on_both_sides = cohort.people[["id", "split"]].drop_duplicates()["id"].duplicated().sum()
+    on_both_sides = cohort.people["split"].groupby(cohort.clusters).nunique().gt(1).sum()
     if on_both_sides:
+        cluster = "family" if "family" in cohort.people else "person"
         raise BioageError(
-            f'{cohort.study.data.name}, column "{column}": visits of the same person are in both '
+            f'{cohort.study.data.name}, column "{column}": rows of the same {cluster} are in both '
             f"training and test rows ({on_both_sides:,} affected), which flatters the test error. "
-            "Keep each person on one side, or remove `split` from the study file."
+            f"Keep each {cluster} on one side, or remove `split` from the study file."
         )
     return cohort
 
 
-def _held_out(ids: pd.Series, seed: int) -> np.ndarray:
-    """A fifth of people, drawn by a keyed hash of the id so that row order plays no part."""
-    person, distinct = pd.factorize(ids)
+def _held_out(clusters: pd.Series, seed: int) -> np.ndarray:
+    """A fifth of people or families, drawn by a keyed hash so that row order plays no part."""
+    cluster, distinct = pd.factorize(clusters)
     key = hashlib.sha256(f"split {seed}".encode()).hexdigest()[:16]
     draw = pd.util.hash_array(np.asarray(distinct, dtype=object), hash_key=key, categorize=False)
-    return np.isin(person, np.argsort(draw)[: round(TEST_SHARE * len(distinct))])
-
-
-def _with_chosen_inputs(cohort: Cohort, training: np.ndarray) -> Cohort:
-    table = cohort.study.data.name
-    if not training.any():
-        raise BioageError(f"{table}: every row is a test row. Check `split` in the study file.")
-    markers = cohort.measured.loc[training, cohort.inputs]
-    leaks = age_leaks(markers, cohort.people[training])
-    if leaks and cohort.study.markers is not None:
-        raise BioageError(
-            *(
-                f'{table}, marker "{name}": it {reason}. Remove it from `markers`.'
-                for name, reason in leaks.items()
-            )
-        )
-    reasons = _uninformative(markers, cohort.study.eligibility.marker_missing) | leaks
-    reasons |= dict.fromkeys(_exposure_markers(cohort), "measures an exposure, not ageing")
-    notes = [
-        Note("left out", name, f"It {reasons[name]}.", int(cohort.measured[name].count()))
-        for name in cohort.inputs
-        if name in reasons
-    ]
-    inputs = [name for name in cohort.inputs if name not in reasons]
-    if not inputs:
-        raise BioageError(
-            f"{table}: no marker is left for a clock to use. Add markers to the table.",
-            *(f'Marker "{note.column}": {note.detail}' for note in notes),
-        )
-    return replace(cohort, inputs=inputs, notes=[*cohort.notes, *notes])
-
-
-def _uninformative(markers: pd.DataFrame, limit: float) -> dict[str, str]:
-    missing = markers.isna().mean()
-    constant = markers.columns[markers.min() == markers.max()]
-    return dict.fromkeys(constant, "has the same value in every training row") | {
-        str(name): f"is missing in {share:.0%} of training rows (the limit is {limit:.0%})"
-        for name, share in missing[(missing >= limit) & (missing > 0)].items()
-    }
-
-
-def _exposure_markers(cohort: Cohort) -> list[str]:
-    study, known = cohort.study, catalogue().markers
-    renamed = {named.column: named.marker for named in study.markers or [] if named.marker}
-    own = [renamed.get(name, name) for name in study.exposure.own_markers] if study.exposure else []
-    if unknown := [name for name in own if name not in known and name not in cohort.measured]:
-        raise BioageError(
-            *(
-                f'`exposure.own_markers`: "{name}" is not a marker. '
-                "Use the marker's name as `bioage check` shows it."
-                for name in unknown
-            )
-        )
-    return own + [name for name, marker in known.items() if marker.measures_exposure]
-
-
-def _with_frozen_inputs(cohort: Cohort, inputs: list[str]) -> Cohort:
-    absent = [name for name in inputs if name not in cohort.measured]
-    measured = cohort.measured.assign(**dict.fromkeys(absent, np.nan))
-    detail = "The clock uses it, but this table lacks it, so it is imputed for everyone."
-    notes = [Note("left out", name, detail, len(cohort)) for name in absent]
-    return replace(cohort, measured=measured, inputs=inputs, notes=[*cohort.notes, *notes])
-
-
-def _share_missing(cohort: Cohort, training: np.ndarray) -> np.ndarray:
-    """Each row's share missing of the markers that such a row can be expected to have."""
-    present = cohort.measured[cohort.inputs].notna().to_numpy()
-    common = present[training].mean(axis=0) >= 0.5
-    if not common.any():
-        return np.where(present.any(axis=1), 0.0, 1.0)
-    present = present[:, common]
-    expected = np.ones_like(present)
-    for column in cohort.study.groups:
-        level = pd.factorize(cohort.columns[column], use_na_sentinel=False)[0]
-        by_level = pd.DataFrame(present[training]).groupby(level[training])
-        measured = by_level.any()[by_level.size() >= FEWEST_TO_JUDGE]
-        # A site or cycle is excused a few markers that it never measured, but not most of them.
-        measured = measured[measured.mean(axis=1) >= 0.5]
-        expected &= measured.reindex(level, fill_value=True).to_numpy(dtype=bool)
-    missing = (expected & ~present).sum(axis=1) / expected.sum(axis=1).clip(min=1)
-    return np.where(present.any(axis=1), missing, 1.0)
+    return np.isin(cluster, np.argsort(draw)[: round(TEST_SHARE * len(distinct))])
 
 
 def _complete_enough(cohort: Cohort, missing: np.ndarray) -> Cohort:

@@ -19,6 +19,11 @@ def user_column(name: str) -> str:
     return f"{USER_PREFIX}{name}"
 
 
+def clusters_of(people: pd.DataFrame) -> pd.Series:
+    """Return each row's family, or else its person, under a name that ignores the rows' order."""
+    return people[next(name for name in ("family", "key", "id") if name in people)]
+
+
 @dataclass(frozen=True)
 class FlowStep:
     """One step of the participant flow, with the rows that it excluded and left."""
@@ -35,7 +40,8 @@ class Cohort:
     people: `id` (text), `visit` (1, 2, ... within a person), `age`, `sex` ("female" or "male")
         and `split` ("train" or "test"). Where the study has them, also `family`, `visit_label`,
         `visit_years` (since the person's first visit), `weight`, `fasting_weight`, `stratum`,
-        `psu`, and the columns that `exposures`, `endpoints` and `arm` name.
+        `psu`, and the columns that `exposures`, `endpoints` and `arm` name. Where ids are only
+        row numbers, `key` tells people apart by what their rows hold.
     measured: every recognised marker, under its catalogue name and in its catalogue unit.
     columns: the other columns that the study names (diseases, outcomes, covariates, groups,
         subgroups, mixture, scan, matching, exclusions, `by`, a clock's column), under the study's
@@ -43,6 +49,8 @@ class Cohort:
     inputs: the markers that clocks may use, in catalogue order.
     exposures, endpoints: in the study's order, so the first of each is the headline.
     arm: a trial's arm, as a categorical exposure.
+    hidden: the values that `features` leaves out, so that a marker's presence can't tell age.
+    excluded: the people whom the study is about, but whose markers kept them out of it.
     sampling_units: each `stratum` and `psu` in the table before any exclusion, which a
         subpopulation's standard errors need.
     """
@@ -60,6 +68,8 @@ class Cohort:
     endpoints: list[Endpoint] = field(default_factory=list)
     arm: Exposure | None = None
     variables: dict[str, Variable] = field(default_factory=dict)
+    hidden: pd.DataFrame | None = None
+    excluded: "Cohort | None" = None
 
     def __len__(self) -> int:
         return len(self.people)
@@ -72,7 +82,7 @@ class Cohort:
     @property
     def clusters(self) -> pd.Series:
         """Each row's family, or else its person. A cluster shares a split and a fold."""
-        return self.people["family" if "family" in self.people else "id"]
+        return clusters_of(self.people)
 
     def variable(self, name: str) -> Variable:
         """Return a column's label, unit and definition, by its name in the study or the frame."""
@@ -82,16 +92,27 @@ class Cohort:
     @property
     def features(self) -> pd.DataFrame:
         """All that an age-predicting clock sees: its markers and `male`."""
-        return self.measured[self.inputs].assign(male=self.people["sex"].eq("male") * 1.0)
+        markers = self.measured[self.inputs]
+        if self.hidden is not None:
+            markers = markers.mask(self.hidden.reindex(columns=self.inputs, fill_value=False))
+        return markers.assign(male=self.people["sex"].eq("male") * 1.0)
 
-    def keep(self, rows: pd.Series | np.ndarray, reason: str) -> "Cohort":
-        """These rows alone, with the others counted in the flow under `reason`."""
-        mask = np.asarray(rows, dtype=bool)
-        step = FlowStep(reason, excluded=int((~mask).sum()), remaining=int(mask.sum()))
+    def take(self, positions: np.ndarray) -> "Cohort":
+        """Return the rows at these positions, in this order."""
+
+        def rows_of(frame: pd.DataFrame) -> pd.DataFrame:
+            return frame.iloc[positions].reset_index(drop=True)
+
         return replace(
             self,
-            people=self.people[mask].reset_index(drop=True),
-            measured=self.measured[mask].reset_index(drop=True),
-            columns=self.columns[mask].reset_index(drop=True),
-            flow=[*self.flow, step],
+            people=rows_of(self.people),
+            measured=rows_of(self.measured),
+            columns=rows_of(self.columns),
+            hidden=None if self.hidden is None else rows_of(self.hidden),
         )
+
+    def keep(self, rows: pd.Series | np.ndarray, reason: str) -> "Cohort":
+        """Return these rows alone, with the others counted in the flow under `reason`."""
+        mask = np.asarray(rows, dtype=bool)
+        step = FlowStep(reason, excluded=int((~mask).sum()), remaining=int(mask.sum()))
+        return replace(self.take(np.flatnonzero(mask)), flow=[*self.flow, step])

@@ -1,48 +1,130 @@
-"""From the settings of an endpoint to an Endpoint and its columns."""
+"""From the settings of an endpoint to an Endpoint and its columns, on one time origin."""
 
 import pandas as pd
 
-from bioage.cohort.cells import read_amounts
 from bioage.cohort.endpoint import Endpoint
-from bioage.reading import codes
-from bioage.reading.people import DAYS_IN_A_YEAR, OLDEST
+from bioage.cohort.read_events import is_all_cause_death, is_fatal, label_of, read_events, read_flag
+from bioage.cohort.read_follow_up import follow_up_from_dates, follow_up_from_durations
+from bioage.reading.people import Identity
 from bioage.reading.table import Table
 from bioage.study.questions import EndpointSettings
 from bioage.study.settings import Study
 
-IN_A_YEAR = {"days": DAYS_IN_A_YEAR, "months": 12, "years": 1}
-
 
 def read_endpoint(
-    table: Table, study: Study, settings: EndpointSettings, people: pd.DataFrame
+    table: Table,
+    study: Study,
+    settings: EndpointSettings,
+    who: Identity,
+    people: pd.DataFrame,
 ) -> tuple[Endpoint, dict[str, pd.Series]]:
     """Return the endpoint, and the columns of `Cohort.people` that it names."""
-    label = settings.label
-    column = table.find(settings.time, "survival.time")
-    years = read_amounts(table, column, "survival.time") / IN_A_YEAR[settings.unit]
-    if (too_long := years > OLDEST).any():
-        problem = f"follow-up comes to over {OLDEST} years. Check it, and `survival.unit`."
-        raise table.fault(column, problem, too_long.idxmax())
-    if settings.unit != "years":
-        table.note("converted", column, f"from {settings.unit} to years", years.count())
-    column = table.find(settings.event, "survival.event")
-    columns = {f"time: {label}": years}
-    if settings.causes:
-        causes = codes.read_codes(table, column)
-        counted = causes.isin([codes.stated_code(table, column, c) for c in settings.causes])
-        other = causes.notna() & ~counted & causes.map(codes.DEATH).ne(0)
-        columns[f"event: {label}"] = counted.astype(float).where(years.notna())
-        columns[f"competing: {label}"] = other.astype(float).where(years.notna())
-    else:
-        stated = {"died": settings.died, "alive": settings.alive}
-        columns[f"event: {label}"] = codes.read_yes_no(table, column, stated, codes.DEATH)
+    label = label_of(settings, is_alone=len(study.endpoints) == 1)
+    header = table.find(settings.time, "survival.time")
+    rows = _as_given(table, study, settings, who, people)
+    rows = _from_each_visit(table, header, rows, is_fatal(label), dates_only=settings.event is None)
+
+    columns = {f"time: {label}": rows["time"], f"event: {label}": rows["event"]}
+    # Nobody is at risk before both their visit and the start of follow-up.
+    entry = rows["visited"].clip(lower=0)
+    if study.time_scale == "age":
+        entry = people["age"] + entry - rows["visited"]
+    if entry.gt(0).any():
+        columns[f"entry: {label}"] = entry.where(rows["time"].notna())
+        columns[f"exit: {label}"] = entry + rows["time"]
+    for part in ("competing", "prevalent"):
+        if rows[part].eq(1).any():
+            columns[f"{part}: {label}"] = rows[part].astype(float)
+
+    def column_of(part: str) -> str | None:
+        return f"{part}: {label}" if f"{part}: {label}" in columns else None
+
     endpoint = Endpoint(
         label=label,
         time=f"time: {label}",
-        exit=f"time: {label}",
         event=f"event: {label}",
-        competing=f"competing: {label}" if settings.causes else None,
-        is_death=label == "death",
+        exit=column_of("exit") or f"time: {label}",
+        entry=column_of("entry"),
+        competing=column_of("competing"),
+        prevalent=column_of("prevalent"),
+        is_death=is_all_cause_death(settings, label, competes=bool(column_of("competing"))),
         definition=settings.definition,
     )
     return endpoint, columns
+
+
+def _as_given(
+    table: Table,
+    study: Study,
+    settings: EndpointSettings,
+    who: Identity,
+    people: pd.DataFrame,
+) -> pd.DataFrame:
+    """Each row's follow-up on the table's own time axis, with what ended it."""
+    rows = people[["id", "visit"]].assign(event=1.0, competing=0.0)
+    if settings.event:
+        rows = rows.assign(**read_events(table, settings, settings.event))
+    if settings.unit:
+        rows = rows.join(
+            follow_up_from_durations(
+                table, study, settings, who, people.assign(event=rows["event"])
+            )
+        )
+    else:
+        rows = rows.join(follow_up_from_dates(table, study, settings, who))
+        unseen = rows["is_cut_short"] if settings.event else ~rows["is_dated"]
+        rows.loc[unseen, ["event", "competing"]] = 0.0
+        rows["ended"] = rows["ended"].mask(rows["event"].eq(1) & ~rows["is_dated"])
+    died = read_flag(table, settings.competing, "survival.competing")
+    rows["competing"] = rows["competing"].mask(died, 1.0)
+    rows["prevalent"] = read_flag(table, settings.prevalent, "survival.prevalent")
+    if rows["id"].duplicated().any():
+        in_order = rows.sort_values("visit", kind="stable")
+        rows["prevalent"] = in_order.groupby("id")["prevalent"].cummax()
+        if rows["is_shared"].all():
+            rows = rows.assign(**_once_for_each_person(rows))
+    return rows.assign(competing=rows["competing"].mask(rows["event"].eq(1), 0.0))
+
+
+def _once_for_each_person(rows: pd.DataFrame) -> pd.DataFrame:
+    """Follow-up ends at a person's first event, whichever of their rows records it."""
+    outcome = rows[["ended", "event", "competing"]].groupby(rows["id"]).transform("max")
+    first_event = rows["ended"].where(rows["event"].eq(1)).groupby(rows["id"]).transform("min")
+    return outcome.assign(ended=first_event.fillna(outcome["ended"]))
+
+
+def _from_each_visit(
+    table: Table, header: str, rows: pd.DataFrame, is_fatal: bool, dates_only: bool
+) -> pd.DataFrame:
+    """Adds `time`, which counts from the row's own visit, and empties rows that aren't at risk."""
+    time = rows["ended"] - rows["visited"].clip(lower=0)
+    happened, is_later = rows["event"].eq(1), rows["visit"].gt(1)
+    # A diagnosis before a visit is prevalent at it. Only a date or a later visit can show that.
+    diagnosed = happened & (not is_fatal) & ((time.le(0) & is_later) | (time.lt(0) & dates_only))
+    prevalent = rows["prevalent"] | diagnosed
+    # A register can close before someone's later visits, but nobody comes after their own death.
+    closed = (is_later | rows["visited"].gt(0) & rows["ended"].ge(0)) & ~happened
+    is_rounding = rows["visited"].gt(0) & time.ge(-rows["precision"])
+    if (backwards := time.lt(0) & ~prevalent & ~closed & ~is_rounding).any():
+        advice = "" if is_fatal else ", or mark those who already had the endpoint with `prevalent`"
+        raise table.fault(
+            header,
+            f"follow-up ends before it starts ({backwards.sum():,} such rows). "
+            f"Correct the time{advice}.",
+            backwards.idxmax(),
+        )
+    undated = rows["ended"].notna() & rows["visited"].isna()
+    table.note("blanked", header, "a visit whose time is unknown", (undated & ~prevalent).sum())
+    late = time.lt(0) & ~prevalent
+    table.note("blanked", header, "follow-up had ended before this visit", late.sum())
+    time = time.mask(prevalent | late)
+    # An event without a time stays, to be refused if that participant is analysed.
+    has_a_time = rows["ended"].notna().groupby(rows["id"]).transform("any")
+    is_kept = time.notna() | (happened & ~has_a_time & ~prevalent)
+    event = rows["event"].where(is_kept)
+    return rows.assign(
+        time=time.where(event.notna()),
+        event=event,
+        competing=rows["competing"].where(time.notna() & event.notna()),
+        prevalent=prevalent,
+    )

@@ -9,9 +9,10 @@ from bioage.cohort.cells import read_amounts, read_variable
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.model import user_column
 from bioage.reading import codes
-from bioage.reading.catalogue import catalogue
+from bioage.reading.catalogue import marker_named
 from bioage.reading.markers import find_marker
 from bioage.reading.measurements import Measurement
+from bioage.reading.missing import require_no_codes
 from bioage.reading.table import Table, quoted
 from bioage.study.questions import ExposureSettings, Trial
 from bioage.study.settings import Study
@@ -44,12 +45,16 @@ def read_exposure(
     if settings.reference is None:
         exposure, columns = _continuous(table, header, settings, exposure, measurement)
     else:
+        if not (settings.levels or settings.exposed):
+            numbers = pd.to_numeric(table.cells[header], errors="coerce")
+            require_no_codes(table, header, numbers)
         groups = _read_levels(table, header, settings, "exposure")
         exposure = replace(exposure, levels=tuple(groups.cat.categories))
         columns = {exposure.column: groups}
     if settings.dose:
         exposure = replace(exposure, dose=f"dose: {name}")
-        columns[f"dose: {name}"] = read_amounts(table, settings.dose, "exposure.dose")
+        columns[f"dose: {name}"] = dose = read_amounts(table, settings.dose, "exposure.dose")
+        require_no_codes(table, table.find(settings.dose, "exposure.dose"), dose)
     if settings.weight:
         exposure = replace(exposure, weight=f"weight: {name}")
         columns[f"weight: {name}"] = read_amounts(table, settings.weight, "exposure.weight")
@@ -89,6 +94,8 @@ def _with_plain_reference(
     if settings.levels:
         return settings.model_copy(update={"reference": next(iter(settings.levels))})
     values = read_variable(table, header)
+    if pd.api.types.is_numeric_dtype(values):
+        codes.require_both_answers(table, header, values)
     if values.nunique() < 2:
         raise _constant(table, header, values)
     is_amount = pd.api.types.is_numeric_dtype(values) and settings.column not in study.categorical
@@ -114,6 +121,8 @@ def _continuous(
     values = read_variable(table, header)
     if measurement:
         exposure, values = _as_marker(exposure, values, measurement)
+    else:
+        require_no_codes(table, header, values)
     if values.nunique() < 2:
         raise _constant(table, header, values)
     columns = {exposure.column: values}
@@ -139,7 +148,7 @@ def _as_marker(
     is_plain = pd.api.types.is_numeric_dtype(values) and values[usable].notna().all()
     if is_plain and measurement.source != "each row":
         return replace(exposure, unit=exposure.unit or measurement.unit), values.where(usable)
-    return replace(exposure, unit=catalogue().markers[measurement.marker].unit), measurement.values
+    return replace(exposure, unit=marker_named(measurement.marker).unit), measurement.values
 
 
 def _constant(table: Table, header: str, values: pd.Series) -> Exception:

@@ -7,9 +7,10 @@ import pandas as pd
 
 from bioage.cohort.cells import read_amounts, read_labels, read_variable
 from bioage.reading import codes
-from bioage.reading.catalogue import catalogue
+from bioage.reading.catalogue import marker_named
 from bioage.reading.markers import find_marker
 from bioage.reading.measurements import Measurement
+from bioage.reading.missing import require_no_codes
 from bioage.reading.people import Identity
 from bioage.reading.table import Table, quoted
 from bioage.study.clocks import ClockColumn
@@ -18,6 +19,7 @@ from bioage.study.questions import Outcome, Variable
 from bioage.study.settings import Study
 
 NUMERIC_SETTINGS = {"outcomes", "mixture", "scan", "clock"}
+UNMODELLED_SETTINGS = {"exclude", "by", "groups"}  # Their codes only tell rows apart.
 
 
 def reserved_names(study: Study) -> list[str]:
@@ -30,6 +32,7 @@ def reserved_names(study: Study) -> list[str]:
         names += [exposure.column if has_levels else None, exposure.weight]
     for endpoint in study.endpoints:
         names += [endpoint.time, endpoint.event, endpoint.prevalent, endpoint.competing]
+        names += [endpoint.entry, endpoint.start, endpoint.end]
     names += study.survey.model_dump().values() if study.survey else []
     return [name for name in names if name]
 
@@ -133,10 +136,15 @@ def read_columns(
             header = age_or_sex_column(table, who, name) or find_marker(table, name, setting)
             if name in coded:
                 values = _read_disease(table, header, coded[name])
-            elif name in study.categorical:
-                values = codes.read_categories(table, header)
+            elif (labels := _level_labels(study, name)) is not None:
+                values = _read_labelled(table, header, labels)
+            elif header in known:
+                values = known[header]
             else:
-                values = known[header] if header in known else read_variable(table, header)
+                values = read_variable(table, header)
+                if setting not in UNMODELLED_SETTINGS and pd.api.types.is_numeric_dtype(values):
+                    codes.require_both_answers(table, header, values)
+                    require_no_codes(table, header, values)
             is_numeric = pd.api.types.is_numeric_dtype(values)
             if header in table.doubts and values.nunique() > 2 and is_numeric:
                 raise table.doubts[header]
@@ -146,6 +154,32 @@ def read_columns(
             columns[name] = values
             variables[name] = _describe(table, study, name, header, measurements.get(header))
     return pd.DataFrame(columns, index=table.cells.index), variables
+
+
+def _level_labels(study: Study, name: str) -> dict[str, str] | None:
+    """The names of a categorical column's codes, or None if nothing says that it is one."""
+    exposures = [exposure for exposure in study.exposures if exposure.column == name]
+    for entry in [*exposures, study.variables.get(name)]:
+        if entry and entry.levels:
+            return entry.levels
+    in_models = any(name in names for names in study.models)
+    has_levels = in_models and any(exposure.reference is not None for exposure in exposures)
+    return {} if name in study.categorical or has_levels else None
+
+
+def _read_labelled(table: Table, header: str, labels: dict[str, str]) -> pd.Series:
+    if not labels:
+        return codes.read_categories(table, header)
+    held = codes.read_codes(table, header)
+    names = {codes.stated_code(table, header, code): label for code, label in labels.items()}
+    values = held.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(labels.values()))))
+    if values.count() < held.count() / 2:
+        problem = f"it holds {codes.listed(held)}, which its `levels` mostly lack. Correct those."
+        raise table.fault(header, problem)
+    table.note(
+        "blanked", header, "a code that `levels` doesn't name", held.count() - values.count()
+    )
+    return values
 
 
 def _describe(
@@ -161,7 +195,7 @@ def _describe(
     def first(field: str) -> str | None:
         return next(filter(None, (getattr(entry, field, None) for entry in stated)), None)
 
-    marker = measurement and catalogue().markers[measurement.marker]
+    marker = measurement and marker_named(measurement.marker)
     return Variable(
         label=first("label") or (marker.label if marker else name),
         unit=marker.unit if marker else first("unit") or table.units.get(header),

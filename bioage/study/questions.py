@@ -27,6 +27,12 @@ class ExposureSettings(Settings):
     own_markers: Texts = []  # Markers that measure the exposure itself.
     ingredients: Texts | None = None  # Markers that it is computed from. None: as far as is known.
 
+    @model_validator(mode="after")
+    def _require_an_amount_for_a_scale(self) -> Self:
+        if self.scale != "linear" and (self.reference is not None or self.levels):
+            raise ValueError("`scale` is for an amount, which takes no `reference` or `levels`")
+        return self
+
 
 class Outcome(Settings):
     """A disease, or another outcome, and the markers that compute or diagnose it."""
@@ -42,16 +48,38 @@ class Outcome(Settings):
 class EndpointSettings(Settings):
     """An event that people are followed for."""
 
-    time: str
-    event: str
-    unit: Literal["days", "months", "years"]
-    label: str = "death"
+    time: str  # A duration in `unit`, or without a unit the date on which follow-up ended.
+    event: str | None = None
+    unit: Literal["days", "weeks", "months", "years"] | None = None
+    label: str | None = None  # None: death, unless the event's column is named for an illness.
     definition: str | None = None
     died: Texts = []  # With `alive`, the codes of an `event` that doesn't say yes and no.
     alive: Texts = []
     causes: Texts = []  # The values of `event` that count. Any other value competes.
     prevalent: str | None = None
     competing: str | None = None
+    all_cause_death: bool | None = None  # None: the label says.
+
+    counts_from: Literal["visit", "entry"] | None = None  # None: as repeat visits show.
+    entry: str | None = None  # The time from the start of follow-up to the visit, in `unit`.
+    start: str | None = None  # The date on which follow-up started, if not the visit's.
+    end: str | None = None  # The date on which it ended without an event: a column, or one date.
+
+    @model_validator(mode="after")
+    def _require_one_meaning(self) -> Self:
+        if self.event is None and self.end is None:
+            raise ValueError("give `event`, or `end` if `time` is a date that only cases have")
+        if self.unit and self.end:
+            raise ValueError("`end` goes with a `time` that is a date, which takes no `unit`")
+        if not self.unit and (self.entry or self.counts_from):
+            raise ValueError("`entry` and `counts_from` need `time` as a duration with a `unit`")
+        if sum(map(bool, (self.entry, self.start, self.counts_from))) > 1:
+            raise ValueError("give only one of `entry`, `start` and `counts_from`")
+        if self.causes and self.died:
+            raise ValueError("`causes` takes the place of `died`, so give only one of them")
+        if not self.label and (self.causes or self.prevalent or self.competing):
+            raise ValueError("give it a `label`, as in `label: cardiovascular death`")
+        return self
 
 
 class Trial(Settings):
@@ -69,6 +97,7 @@ class Variable(Settings):
     label: str | None = None
     unit: str | None = None
     definition: str | None = None
+    levels: dict[str, str] = {}  # A name for each code, which makes the column categorical.
 
 
 class RiskGroups(Settings):
@@ -115,6 +144,13 @@ class QuestionSettings(Settings):
     def _require_rising_bands(self) -> Self:
         if self.age_bands != sorted(set(self.age_bands)):
             raise ValueError("`age_bands` must rise, as in [30, 40, 50]")
+        return self
+
+    @model_validator(mode="after")
+    def _require_each_exposure_once(self) -> Self:
+        columns = [exposure.column for exposure in self.exposures]
+        if repeated := [column for column in columns if columns.count(column) > 1]:
+            raise ValueError(f"`exposure` lists {repeated[0]!r} twice. Keep one")
         return self
 
     def additions_for(self, chapter: AdjustedChapter) -> list[list[str]]:

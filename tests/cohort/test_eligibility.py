@@ -108,12 +108,11 @@ def leaky_cohort(**settings):
 def test_unusable_markers_are_left_out_with_their_reasons():
     exposure = {"column": "drinks", "reference": "no", "own_markers": "ggt"}
     result = eligible(leaky_cohort(exposure=exposure))
-    assert result.inputs == MARKERS
+    assert result.inputs == [*MARKERS, "iron"]
     assert len(result) == 1000
     for name, words in {
         "egfr": "computed from age",
         "ferritin": "presence gives age away",
-        "iron": "presence gives age away",
         "ldh": "copy of age",
         "cotinine": "exposure",
         "ggt": "exposure",
@@ -127,7 +126,7 @@ def test_named_markers_that_give_age_away_are_refused():
     with pytest.raises(BioageError) as refusal:
         eligible(leaky_cohort(markers=leaky_cohort().inputs))
     refused = {problem.split('"')[1] for problem in refusal.value.problems}
-    assert refused == {"egfr", "ferritin", "iron", "ldh"}
+    assert refused == {"egfr", "ferritin", "ldh"}
 
 
 def test_a_misspelt_exposure_marker_is_refused():

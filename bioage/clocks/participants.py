@@ -1,0 +1,53 @@
+"""Who is analysed depends on the headline clock: nobody needs markers that it doesn't use."""
+
+from dataclasses import replace
+
+from bioage.clocks.clock import Clock
+from bioage.clocks.registry import DEFAULT_WITHOUT_TRAINING, find_clock
+from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN
+from bioage.cohort.checks import require_answerable
+from bioage.cohort.eligibility import Requirement, eligible
+from bioage.cohort.model import Cohort
+from bioage.errors import BioageError
+
+
+def participants(table: Cohort) -> Cohort:
+    """Return the eligible people of a study, and refuse a question that they can't answer."""
+    cohort = eligible_for_headline(table)
+    require_answerable(cohort)
+    return cohort
+
+
+def eligible_for_headline(table: Cohort) -> Cohort:
+    """Return those who are eligible and have what the study's headline clock needs."""
+    if table.study.clock is not None:
+        return _eligible_for(table, find_clock(table.study.clock))
+    if table.people["id"].nunique() >= FEWEST_PEOPLE_TO_TRAIN:
+        cohort = eligible(table)
+        if cohort.people["id"].nunique() >= FEWEST_PEOPLE_TO_TRAIN:
+            return cohort
+    cohort = _eligible_for(table, find_clock(DEFAULT_WITHOUT_TRAINING))
+    # Named, so that the choice stands even if this clock's looser needs admit enough to train on.
+    study = cohort.study.model_copy(update={"clock": DEFAULT_WITHOUT_TRAINING})
+    return replace(cohort, study=study)
+
+
+def _eligible_for(table: Cohort, clock: Clock) -> Cohort:
+    if clock.needs_training:
+        return eligible(table)
+    if lacking := clock.lacking(clock.markers_in(table.measured)):
+        raise BioageError(
+            f"{table.study.data.name}: {lacking} Add them, or choose another `clock`."
+        )
+    return eligible(table, requirement=_requirement_of(clock))
+
+
+def _requirement_of(clock: Clock) -> Requirement:
+    if (column := clock.column) is not None:
+        return Requirement(f"{clock.label} missing", lambda cohort: cohort.columns[column].notna())
+    return Requirement(
+        f"Too few of the markers that {clock.label} needs",
+        lambda cohort: (
+            clock.marker_values(cohort.measured).count(axis="columns") >= clock.markers_needed
+        ),
+    )

@@ -1,0 +1,95 @@
+"""What ended each row's follow-up, and what the endpoint is called."""
+
+import re
+
+import pandas as pd
+
+from bioage.reading import codes
+from bioage.reading.catalogue import catalogue
+from bioage.reading.headers import words
+from bioage.reading.table import Table, quoted
+from bioage.study.questions import EndpointSettings
+
+DEATH = "death"
+DEATH_WORDS = r"deaths?|died|dead|deceased|mortality|mort|mortstat|survival|死亡"
+ALL_CAUSE_DEATH = re.compile(
+    rf"((all ?causes?|any cause|total|overall|any|全因) ?)?({DEATH_WORDS})"
+    r"( (from |of |due to )?(any|all) causes?)?"
+)
+ABOUT_DEATH = re.compile(rf"\b({DEATH_WORDS}|fatal)\b")
+ABOUT_ILLNESS = re.compile(r"\b(incident|diagnos\w+|onset|mace|mi|cv|dementia|hospitali\w+)\b")
+NO_EVENT = {word for word, meaning in codes.DEATH.items() if meaning == 0} | {"none"}
+
+
+def label_of(settings: EndpointSettings, is_alone: bool) -> str:
+    """Return the endpoint's label. Without one it is death, unless its column says otherwise."""
+    if settings.label:
+        return settings.label
+    column = settings.event or settings.time
+    header = " ".join(words(column))
+    outcomes = catalogue().outcomes
+    illnesses = [
+        " ".join(words(synonym))
+        for name, outcome in outcomes.items()
+        for synonym in [name, outcome.label, *outcome.synonyms]
+    ]
+    names_an_illness = ABOUT_ILLNESS.search(header) or any(
+        f" {illness} " in f" {header} " for illness in illnesses
+    )
+    return DEATH if not names_an_illness and (is_alone or is_fatal(column)) else column
+
+
+def is_fatal(label: str) -> bool:
+    """Return whether the label speaks of death, from any cause or from one."""
+    return bool(ABOUT_DEATH.search(" ".join(words(label))))
+
+
+def is_all_cause_death(settings: EndpointSettings, label: str, competes: bool) -> bool:
+    """Return whether the study says so, or else whether the label and the codes both do."""
+    if settings.all_cause_death is not None:
+        return settings.all_cause_death
+    if settings.prevalent or not ALL_CAUSE_DEATH.fullmatch(" ".join(words(label))):
+        return False
+    # A status can have one code for death and one for transplant. Named causes are some deaths.
+    named = [c for c in settings.causes if not c.isdecimal() and codes.code(c) not in codes.DEATH]
+    return not (competes and (named or len(settings.causes) > 1))
+
+
+def read_events(table: Table, settings: EndpointSettings, name: str) -> pd.DataFrame:
+    """Return `event`, which is 1, 0 or missing, and `competing`, which is 1 or 0."""
+    column = table.find(name, "survival.event")
+    if not settings.causes:
+        stated = {"died": settings.died, "alive": settings.alive}
+        event = codes.read_yes_no(table, column, stated, codes.DEATH)
+        return pd.DataFrame({"event": event, "competing": 0.0})
+    causes = codes.read_codes(table, column)
+    wanted = {codes.stated_code(table, column, cause): cause for cause in settings.causes}
+    held = set(causes.dropna().unique())
+    if absent := [cause for code, cause in wanted.items() if code not in held]:
+        raise table.fault(
+            column,
+            f"no row is {' or '.join(map(quoted, absent))}; it holds {codes.listed(causes)}. "
+            "Correct `causes` in the study file.",
+        )
+    no_event = {codes.stated_code(table, column, code) for code in settings.alive} or NO_EVENT
+    counted = causes.isin(wanted)
+    competing = causes.notna() & ~counted & ~causes.isin(no_event)
+    if (counted | competing).all() and competing.any() and not settings.alive:
+        raise table.fault(
+            column,
+            f"which of {codes.listed(causes)} means that nothing happened? Give it as `alive` "
+            "beside `causes` in the study file.",
+        )
+    return pd.DataFrame({"event": counted, "competing": competing}).astype(float)
+
+
+def read_flag(table: Table, name: str | None, setting: str) -> pd.Series:
+    """Return where an optional yes/no column says yes."""
+    if name is None:
+        return pd.Series(False, table.cells.index)
+    column = table.find(name, setting)
+    if not codes.is_yes_no(held := codes.read_codes(table, column), codes.DEATH):
+        raise table.fault(
+            column, f"`{setting}` needs yes and no, and it holds {codes.listed(held)}. Recode it."
+        )
+    return held.map(codes.DEATH).eq(1)
