@@ -110,6 +110,8 @@ class Sample:
         if self.n:
             self.weights = self.weights / self.weights.mean()
 
+        self.has_unequal_weights = bool(self.n and np.ptp(self.weights) > 0)
+
         stratum, strata = np.zeros(self.n, dtype=int), pd.Index([0])
         if design.stratum:
             stratum, strata = pd.factorize(rows[design.stratum])

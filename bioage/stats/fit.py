@@ -14,6 +14,7 @@ from bioage.stats.terms import Label, Spline, Term, Terms, listed
 from bioage.stats.tidy import NotEstimable, Row, exponentiated, joint_wald, notes, result, wald
 from bioage.stats.unequal_weights import Allowance, allowances
 
+NOT_CONVERGED = "the fit did not converge, or the outcome is separated"
 # Coefficients in; the log-likelihood, its gradient and the information out.
 Likelihood = Callable[[np.ndarray], tuple[float, np.ndarray, np.ndarray]]
 
@@ -54,6 +55,8 @@ class Fit:
         allowed, too_uneven = allowances(sample, matrix, df)
         refused = too_uneven | matrix.refused
         extras = extras or {}
+        if not np.isfinite(covariance).all():
+            return cls.failed(labels, sample.n, dict.fromkeys(labels, NOT_CONVERGED), extras)
         return cls(
             labels, sample.n, coefficients, covariance, refused, df, ratio, note, extras, allowed
         )
@@ -118,6 +121,12 @@ class Fit:
             return pd.DataFrame([result(self.n, why)])
         df, note = self._df_and_note(chosen)
         covariance = self.covariance[np.ix_(chosen, chosen)]
+        if df < self.df:  # Hotelling's correction, as so noisy a covariance is worse inverted.
+            if df - chosen.sum() + 1 < 1:
+                return pd.DataFrame(
+                    [result(self.n, "the weights are too unequal for a joint test")]
+                )
+            covariance, df = covariance * df / (df - chosen.sum() + 1), df - chosen.sum() + 1
         row = joint_wald(self.coefficients[chosen], covariance, self.n, df)
         return pd.DataFrame([row | {"note": notes(row["note"], note)}])
 
@@ -169,7 +178,7 @@ def maximise(likelihood: Likelihood, start: np.ndarray, terms: Sequence[int]) ->
                 break
             coefficients = coefficients + step
             value, gradient, information = trial
-    raise NotEstimable("the fit did not converge, or the outcome is separated")
+    raise NotEstimable(NOT_CONVERGED)
 
 
 def invert(information: np.ndarray) -> np.ndarray:
@@ -177,4 +186,4 @@ def invert(information: np.ndarray) -> np.ndarray:
     try:
         return np.linalg.inv(information)
     except np.linalg.LinAlgError as error:
-        raise NotEstimable("the fit did not converge, or the outcome is separated") from error
+        raise NotEstimable(NOT_CONVERGED) from error

@@ -11,7 +11,7 @@ from bioage.stats.tidy import Row
 
 
 def subgroups(frame: pd.DataFrame, by: str | Sequence[str]) -> Iterator[tuple[Row, np.ndarray]]:
-    """The key and row mask of every combination of levels, even an empty one."""
+    """Yield the key and row mask of every combination of levels, even an empty one."""
     names = listed(by)
     coded = [levels_of(frame[name]) for name in names]
     for combination in product(*(range(len(levels)) for _, levels in coded)):
@@ -23,7 +23,7 @@ def subgroups(frame: pd.DataFrame, by: str | Sequence[str]) -> Iterator[tuple[Ro
 
 
 def quantile_groups(values: np.ndarray, groups: int) -> np.ndarray:
-    """Numbers from 1 for groups of about equal size. Equal values stay together."""
+    """Return numbers from 1 for groups of about equal size. Equal values stay together."""
     if not len(values):
         return np.zeros(0, dtype=int)
     edges = np.quantile(values, np.arange(1, groups) / groups)

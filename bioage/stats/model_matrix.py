@@ -33,14 +33,15 @@ class ModelMatrix:
     """Full-rank columns of unit scale: the constant, the adjusters, then the terms.
 
     `position` has each estimated label's column, and `refused` says why a label gets no number.
-    `gram` is the weighted cross-products, and `events` marks the rows that had one.
+    `gram` is the weighted cross-products, and `rarer_side` marks the rows with an event, or
+    those without one if a binary outcome has fewer of them.
     """
 
     x: np.ndarray
     weights: np.ndarray
     scale: np.ndarray
     gram: np.ndarray
-    events: np.ndarray | None
+    rarer_side: np.ndarray | None
     position: dict[Label, int]
     refused: dict[Label, str]
 
@@ -92,7 +93,8 @@ def model_matrix(
     x /= scale
     gram = gram[np.ix_(keep, keep)] / np.outer(scale, scale)
     position = {label: j for j, label in enumerate(estimated, start=size - len(estimated))}
-    return ModelMatrix(x, weights, scale, gram, events, position, refused)
+    rarer_side = min(outcomes.values(), key=sample.people, default=None)
+    return ModelMatrix(x, weights, scale, gram, rarer_side, position, refused)
 
 
 def weighted_gram(x: np.ndarray, weights: np.ndarray) -> np.ndarray:

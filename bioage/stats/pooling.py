@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, special
+from scipy import special
 
 from bioage.stats.groups import subgroups
 from bioage.stats.tidy import Row, exponentiated, result, wald
 
 
 def pool(results: pd.DataFrame, by: str | Sequence[str] = (), ratio: bool = False) -> pd.DataFrame:
-    """Pools rows with `estimate, se, n`, one a cohort, skipping those without a number.
+    """Return the pool of rows with `estimate, se, n`, one a cohort, skipping any without a number.
 
     With `ratio`, estimates are ratios and `se` is that of their logarithm, as `regress` gives.
     This is metafor's `rma(method = "PM", test = "adhoc")`: Paule-Mandel, with a Hartung-Knapp
@@ -36,19 +36,18 @@ def _random_effects(y: np.ndarray, variance: np.ndarray, n: int) -> Row:
         blanks = dict.fromkeys(["tau2", "i2", "p_heterogeneity"], np.nan)
         return result(n, "fewer than two cohorts have an estimate", cohorts=len(y), **blanks)
 
-    def cochran(tau2: float) -> float:
-        weights = 1 / (variance + tau2)
-        return weights @ (y - np.average(y, weights=weights)) ** 2
+    from statsmodels.stats.meta_analysis import combine_effects
 
-    tau2 = 0.0
-    if cochran(0) > df:
-        tau2 = optimize.brentq(lambda tau2: cochran(tau2) - df, 0, 2 * y.var(ddof=1), xtol=1e-16)
-    weights, fixed = 1 / (variance + tau2), 1 / variance
+    # A stricter tolerance lets rounding carry statsmodels' search past the root, and it then
+    # reports no heterogeneity at all.
+    with np.errstate(invalid="ignore", divide="ignore"):  # Identical estimates have no I² there.
+        pooled = combine_effects(y, variance, "pm", atol=1e-6)
+    fixed = 1 / variance
     typical = df * fixed.sum() / (fixed.sum() ** 2 - fixed @ fixed)
     # Paule-Mandel makes Hartung and Knapp's factor at most 1, so only their t remains.
-    return wald(np.average(y, weights=weights), weights.sum() ** -0.5, n, df) | {
+    return wald(pooled.mean_effect_re, pooled.sd_eff_w_re, n, df) | {
         "cohorts": len(y),
-        "tau2": tau2,
-        "i2": tau2 / (tau2 + typical),
-        "p_heterogeneity": special.chdtrc(df, cochran(0)),
+        "tau2": pooled.tau2,
+        "i2": pooled.tau2 / (pooled.tau2 + typical),
+        "p_heterogeneity": special.chdtrc(df, max(pooled.q, 0)),
     }

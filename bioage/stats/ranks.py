@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from bioage.stats.design import INDEPENDENT
 from bioage.stats.groups import subgroups
@@ -21,7 +20,7 @@ def mann_whitney(
     reference: Any,
     by: str | Sequence[str] = (),
 ) -> pd.DataFrame:
-    """R's `wilcox.test` of `value` where `group` is `level` against where it is `reference`.
+    """Return R's `wilcox.test` of `value` where `group` is `level` against where it is `reference`.
 
     `estimate` is the rank-biserial correlation, positive if `level` is higher, and `statistic`
     is W. Key: `by`. Extras: `n_exposed, n_reference`. Fewer than five in a group gives no test.
@@ -43,6 +42,8 @@ def _rank_sum(x: np.ndarray, y: np.ndarray) -> Row:
     distinct = len(np.unique(np.r_[x, y]))
     if distinct == 1:
         return result(n, "every value is the same") | counts
+    from scipy import stats
+
     exact = max(len(x), len(y)) < 50 and distinct == n
     test = stats.mannwhitneyu(x, y, method="exact" if exact else "asymptotic")
     above, se = delong(x, y)
@@ -53,7 +54,7 @@ def _rank_sum(x: np.ndarray, y: np.ndarray) -> Row:
 def share_below(
     values: np.ndarray, others: np.ndarray, weights: np.ndarray | None = None
 ) -> np.ndarray:
-    """The share of `others` below each value, with ties counting half."""
+    """Return the share of `others` below each value, with ties counting half."""
     order = np.argsort(others)
     running = np.r_[0, np.cumsum(np.ones(len(others)) if weights is None else weights[order])]
     left, right = (np.searchsorted(others[order], values, side) for side in ("left", "right"))
@@ -61,18 +62,18 @@ def share_below(
 
 
 def delong(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
-    """The chance that an x exceeds a y, and DeLong's standard error."""
+    """Return the chance that an x exceeds a y, and DeLong's standard error."""
     of_x, of_y = share_below(x, y), share_below(y, x)
     return of_x.mean(), np.sqrt(of_x.var(ddof=1) / len(x) + of_y.var(ddof=1) / len(y))
 
 
 def pearson(frame: pd.DataFrame, columns: Sequence[str], against: str) -> pd.DataFrame:
-    """R's `cor.test` of each column with `against`, pairwise complete. Key: `variable`."""
+    """Return R's `cor.test` of each column with `against`, pairwise complete. Key: `variable`."""
     return _correlations(frame, columns, against, robust=False)
 
 
 def bicor(frame: pd.DataFrame, columns: Sequence[str], against: str) -> pd.DataFrame:
-    """WGCNA's biweight midcorrelation, with Pearson's test and interval. Key: `variable`."""
+    """Return WGCNA's biweight midcorrelation, with Pearson's test. Key: `variable`."""
     return _correlations(frame, columns, against, robust=True)
 
 
@@ -107,9 +108,11 @@ def _unit_vector(values: np.ndarray, robust: bool) -> np.ndarray:
 
 
 def q_values(p: ArrayLike) -> np.ndarray:
-    """Benjamini-Hochberg q-values for one family. A NaN stays NaN and is not counted as a test."""
+    """Return one family's Benjamini-Hochberg q-values. A NaN stays so, and is no test."""
+    from statsmodels.stats.multitest import fdrcorrection
+
     q = np.array(p, dtype=float)
     known = ~np.isnan(q)
     if known.any():
-        q[known] = stats.false_discovery_control(q[known])
+        q[known] = fdrcorrection(q[known])[1]
     return q

@@ -10,6 +10,7 @@ from bioage.stats.regression import least_squares
 from bioage.stats.splines import choose_knots, with_constant
 from bioage.stats.terms import Adjusters, adjuster_columns, levels_of
 from bioage.stats.tidy import FEWEST_PEOPLE, NotEstimable
+from bioage.stats.unequal_weights import Allowance, allowance
 
 
 class ReferenceCurve:
@@ -54,6 +55,8 @@ class ReferenceCurve:
         self._coefficients, bread, scores = least_squares(
             kept, self.predicted, weights, gram[np.ix_(keep, keep)], sample.design
         )
+        self._solver = (kept @ bread) * weights[:, None]
+        self._leverage = np.einsum("ij,ij->i", self._solver, kept)
         self._deviations = sample.deviations(scores[:, None] * (kept @ bread))
         # Nothing can be expected of someone in a covariate's level that no reference person has.
         unexplained = dropped - kept @ (bread @ gram[np.ix_(keep, ~keep)])
@@ -93,6 +96,12 @@ class ReferenceCurve:
         if not self.sample.design.is_survey:
             influence *= np.sqrt(len(rows) / (len(rows) - 1))
         return mean, self.sample.deviations(influence)[:, 0] - self._deviations @ (share @ columns)
+
+    def allowance(self, rows: np.ndarray) -> Allowance:
+        """Return the degrees of freedom of these people's excess, or raise `NotEstimable`."""
+        share = np.bincount(rows, self._shares(rows), self.sample.n)
+        lever = share - self._solver @ (share[rows] @ self._columns(rows, 0))
+        return allowance(self.sample, lever, share + self._leverage, self.sample.df)
 
     def slope(self, rows: np.ndarray, shift: float) -> tuple[float, float]:
         """Return the shifted curve's mean rise in a year, and its standard error."""

@@ -141,7 +141,9 @@ def _generalised(
     start = np.zeros(x.shape[1])
     start[0] = distribution.link(np.average(y, weights=weights))
     coefficients = maximise(likelihood, start, list(matrix.position.values()))
-    mean, selector = model.predict(coefficients), term_selector(labels, matrix)
+    with np.errstate(over="ignore"):  # An adjuster's coefficient may have diverged.
+        mean = model.predict(coefficients)
+    selector = term_selector(labels, matrix)
     bread = invert(weighted_gram(x, weights * distribution.variance(mean))) @ selector.T
     if logistic and sample.design.is_independent:
         covariance = selector @ bread

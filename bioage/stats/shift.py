@@ -25,6 +25,14 @@ RUNS_OUT = "the reference curve is too flat, or ends, before the interval does"
 
 
 def estimate_shift(curve: ReferenceCurve, rows: np.ndarray) -> Row:
+    """Return the shift in age that fits the people at positions `rows`, or why there is none."""
+    if curve.people(curve.covered(rows, 0)) < FEWEST_EXPOSED:
+        return result(len(rows), "too few exposed people within the reference group's ages")
+    try:
+        most_df, note = curve.allowance(curve.covered(rows, 0))
+    except NotEstimable as why:
+        return result(len(rows), str(why))
+
     @cache
     def test(shift: float) -> Row:
         used = curve.covered(rows, shift)
@@ -32,12 +40,10 @@ def estimate_shift(curve: ReferenceCurve, rows: np.ndarray) -> Row:
         if people < FEWEST_EXPOSED or abs(shift) > LARGEST_SHIFT:
             raise NotEstimable(RUNS_OUT)
         excess, deviations = curve.excess(used, shift)
-        df = min(curve.sample.df, people - 1)
+        df = min(most_df, people - 1)
         se = max(float(np.linalg.norm(deviations)), 1e-12)
         return wald(excess, se, len(used), df) | {"df": df}
 
-    if curve.people(curve.covered(rows, 0)) < FEWEST_EXPOSED:
-        return result(len(rows), "too few exposed people within the reference group's ages")
     try:
         shift = _crossing(lambda shift: test(shift)["estimate"], 0.0, 2.0)
         used, at_shift = curve.covered(rows, shift), test(shift)
@@ -50,12 +56,14 @@ def estimate_shift(curve: ReferenceCurve, rows: np.ndarray) -> Row:
         high = _crossing(lambda shift: test(shift)["ci_high"], shift, step)
     except NotEstimable as why:
         return result(len(rows), str(why))
-    p_constant = _test_constancy(curve, used, shift)
+    p_constant = _test_constancy(curve, used, shift, most_df)
     extras = {"p_constant": p_constant, "closest_shift": shift}
     if p_constant < CONTRADICTED_BELOW:
         return result(len(used), "no single shift fits every age and sex") | extras
     found = {"estimate": shift, "ci_low": low, "ci_high": high, "se": (high - low) / (2 * critical)}
-    return result(len(used), statistic=test(0.0)["statistic"], p=test(0.0)["p"]) | found | extras
+    return (
+        result(len(used), note, statistic=test(0.0)["statistic"], p=test(0.0)["p"]) | found | extras
+    )
 
 
 def _crossing(falling: Callable[[float], float], start: float, step: float) -> float:
@@ -74,7 +82,7 @@ def _crossing(falling: Callable[[float], float], start: float, step: float) -> f
             step /= 2
 
 
-def _test_constancy(curve: ReferenceCurve, rows: np.ndarray, shift: float) -> float:
+def _test_constancy(curve: ReferenceCurve, rows: np.ndarray, shift: float, most_df: float) -> float:
     """Whether excesses by sex and third of age differ by more than another shift could mend."""
     cell = 2 * quantile_groups(curve.age[rows], 3) + curve.sex[rows]
     cells = [rows[cell == number] for number in np.unique(cell)]
@@ -85,7 +93,7 @@ def _test_constancy(curve: ReferenceCurve, rows: np.ndarray, shift: float) -> fl
     contrasts = linalg.null_space([[curve.slope(members, shift)[0] for members in cells]])
     spread = np.column_stack(deviations) @ contrasts
     # Hotelling's correction, as a covariance from few sampling units is noisy.
-    units = min(curve.sample.df, curve.people(rows) - len(cells))
+    units = min(most_df, curve.people(rows) - len(cells))
     df = units - len(cells) + 2
     if df < 1:
         return np.nan

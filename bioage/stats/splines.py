@@ -6,7 +6,7 @@ ROWS_PER_DF = 30
 
 
 def choose_knots(values: np.ndarray, df: int) -> np.ndarray:
-    """The knots of R's `ns(values, df)`, or fewer where rows or distinct values are few."""
+    """Return the knots of R's `ns(values, df)`, or fewer where rows or distinct values are few."""
     if not len(values):
         return np.zeros(1)
     df = max(1, min(df, len(values) // ROWS_PER_DF))
@@ -14,7 +14,7 @@ def choose_knots(values: np.ndarray, df: int) -> np.ndarray:
 
 
 def natural_basis(values: np.ndarray, knots: np.ndarray) -> np.ndarray:
-    """One column fewer than there are knots, without a constant. The first is linear."""
+    """Return one column fewer than there are knots, without a constant. The first is linear."""
     if len(knots) < 2:
         return np.empty((len(values), 0))
     span = knots[-1] - knots[0]
@@ -26,4 +26,5 @@ def natural_basis(values: np.ndarray, knots: np.ndarray) -> np.ndarray:
 
 
 def with_constant(values: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """Return a column of ones, and then the natural basis."""
     return np.vstack([np.ones(len(values)), natural_basis(values, knots).T]).T

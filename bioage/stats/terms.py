@@ -178,11 +178,3 @@ def _members(values: pd.Series) -> list[np.ndarray]:
     if len(present) > MOST_LEVELS:
         raise NotEstimable(f"a covariate has more than {MOST_LEVELS} levels")
     return [codes == code for code in present]
-
-
-def __getattr__(name: str) -> Any:  # TRANSITIONAL: import these from model_matrix.
-    if name not in ("ModelMatrix", "model_matrix", "weighted_gram"):
-        raise AttributeError(name)
-    from bioage.stats import model_matrix
-
-    return getattr(model_matrix, name)

@@ -19,14 +19,17 @@ class NotEstimable(Exception):
 
 
 def result(n: int, note: str = "", **values: Any) -> Row:
+    """Return a row that has NaN in each of `COLUMNS` that is not given."""
     return dict.fromkeys(COLUMNS, np.nan) | {"n": int(n), "note": note} | values
 
 
 def critical_value(df: float = np.inf) -> float:
+    """Return how many standard errors a 95% interval reaches."""
     return float(special.ndtri(0.975) if np.isinf(df) else special.stdtrit(df, 0.975))
 
 
 def interval(estimate: float, se: float, n: int, df: float = np.inf, note: str = "") -> Row:
+    """Return an estimate with its interval, and no test."""
     reach = critical_value(df) * se
     return result(
         n, note, estimate=estimate, ci_low=estimate - reach, ci_high=estimate + reach, se=se
@@ -36,7 +39,7 @@ def interval(estimate: float, se: float, n: int, df: float = np.inf, note: str =
 def wald(
     estimate: float, se: float, n: int, df: float = np.inf, note: str = "", null: float = 0.0
 ) -> Row:
-    """An interval with a t-test, or a z-test when `df` is infinite."""
+    """Return an interval with a t-test, or a z-test when `df` is infinite."""
     statistic = (estimate - null) / se if se > 0 else np.nan
     tail = special.ndtr(-abs(statistic)) if np.isinf(df) else special.stdtr(df, -abs(statistic))
     return interval(estimate, se, n, df, note) | {"statistic": statistic, "p": 2 * tail}
@@ -45,7 +48,7 @@ def wald(
 def bounded(
     estimate: float, se: float, n: int, df: float = np.inf, low: float = 0.0, high: float = 1.0
 ) -> Row:
-    """An interval on the logit scale, which for a correlation is Fisher's z."""
+    """Return an interval on the logit scale, which for a correlation is Fisher's z."""
     share = (estimate - low) / (high - low)
     if not 1e-12 < share < 1 - 1e-12:
         return result(n, "no interval, as the estimate is at its limit", estimate=estimate)
@@ -55,12 +58,13 @@ def bounded(
 
 
 def exponentiated(row: Row) -> Row:
+    """Return a logarithm's row as a ratio's. `se` stays that of the logarithm."""
     with np.errstate(over="ignore"):
         return row | {name: np.exp(row[name]) for name in ("estimate", "ci_low", "ci_high")}
 
 
 def joint_wald(values: np.ndarray, covariance: np.ndarray, n: int, df: float) -> Row:
-    """Tests that all `values` are zero: F with `df`, or chi-squared when `df` is infinite."""
+    """Return the test that all `values` are zero: F, or chi-squared when `df` is infinite."""
     count = len(values)
     scale = np.sqrt(np.diag(covariance))
     if not (scale > 0).all():
@@ -75,4 +79,5 @@ def joint_wald(values: np.ndarray, covariance: np.ndarray, n: int, df: float) ->
 
 
 def notes(*parts: str) -> str:
+    """Return several notes as one."""
     return "; ".join(part for part in parts if part)

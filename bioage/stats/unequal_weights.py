@@ -1,10 +1,10 @@
 """Keeps tests honest when a few heavily weighted people carry an estimate.
 
-A survey's standard error is a sum over people. If a handful dominate that sum, it is both noisy
-and too small, and the usual test rejects a true null far too often. Standard errors stay those of
-R's survey package. What changes is the degrees of freedom, which become Satterthwaite's for that
-sum; where even those are too few, there is no estimate. The outcome's values play no part, so
-the rule can't select results by their size. benchmarks/unequal_weights.py measures it.
+A survey's variance is a sum over people. If a handful dominate that sum it is noisy, and since the
+model bends towards them it is also too small, so the usual test rejects a true null far too often.
+Standard errors stay those of R's survey package. The degrees of freedom fall instead, and where
+even those are too few there is no estimate. Residuals play no part in the rule, so it can't select
+results by their size. benchmarks/unequal_weights.py measures it.
 """
 
 from typing import NamedTuple
@@ -14,9 +14,10 @@ import numpy as np
 from bioage.stats.design import Sample
 from bioage.stats.model_matrix import ModelMatrix
 from bioage.stats.terms import Label
+from bioage.stats.tidy import NotEstimable
 
-FEWEST_EFFECTIVE_DF = 4
-ENOUGH_EFFECTIVE_DF = 30
+FEWEST_EFFECTIVE_DF = 3
+ENOUGH_EFFECTIVE_DF = 60  # From here on, an interval would widen by under 2%.
 
 
 class Allowance(NamedTuple):
@@ -30,35 +31,53 @@ def allowances(
     sample: Sample, matrix: ModelMatrix, df: float
 ) -> tuple[dict[Label, Allowance], dict[Label, str]]:
     """Return the coefficients that have fewer than `df` degrees of freedom, and those refused."""
-    if np.ptp(sample.weights) == 0:
-        return {}, {}
-    columns = list(matrix.position.values())
-    levers = matrix.weights[:, None] * (matrix.x @ np.linalg.inv(matrix.gram)[:, columns])
-    found = effective_df(sample, levers, matrix.events)
-    allowed, refused = {}, {}
-    for label, effective in zip(matrix.position, found, strict=True):
-        if effective < FEWEST_EFFECTIVE_DF:
-            refused[label] = too_unequal(sample)
-        elif effective < min(df, ENOUGH_EFFECTIVE_DF):
-            allowed[label] = Allowance(effective, "the interval is widened for unequal weights")
+    allowed: dict[Label, Allowance] = {}
+    refused: dict[Label, str] = {}
+    if not sample.has_unequal_weights:
+        return allowed, refused
+    solved = np.linalg.inv(matrix.gram) @ matrix.x.T
+    leverage = matrix.weights * np.einsum("ji,ji->i", solved, matrix.x.T)
+    for label, column in matrix.position.items():
+        try:
+            found = allowance(
+                sample, matrix.weights * solved[column], leverage, df, matrix.rarer_side
+            )
+        except NotEstimable as why:
+            refused[label] = str(why)
+            continue
+        if found.df < df:
+            allowed[label] = found
     return allowed, refused
 
 
-def effective_df(
-    sample: Sample, levers: np.ndarray, events: np.ndarray | None = None
-) -> np.ndarray:
-    """Return Satterthwaite's degrees of freedom for each estimate `levers.T @ outcome`."""
-    shares = sample.by_person(levers) ** 2
-    df = shares.sum(axis=0) ** 2 / (shares * shares).sum(axis=0)
-    if events is None:
-        return df
-    # Squared residuals of a rare event vary more than a normal outcome's, by their kurtosis.
-    rate = sample.people(events) / sample.people()
-    spread = min(rate, 0.5) * (1 - min(rate, 0.5))
-    return df * 2 / (1 / spread - 2)
+def allowance(
+    sample: Sample,
+    lever: np.ndarray,
+    leverage: np.ndarray,
+    df: float,
+    events: np.ndarray | None = None,
+) -> Allowance:
+    """Return the degrees of freedom for the estimate `lever @ outcome`, or raise `NotEstimable`.
 
-
-def too_unequal(sample: Sample) -> str:
-    """Return the reason for giving no estimate, with the effective size of the sample."""
-    size = f"{sample.effective_size():,.0f}"
-    return f"a few people carry too much of the weight (the effective sample size is {size})"
+    `leverage` is each row's pull on its own fitted value, and `df` is what the design would give.
+    For a weighted mean, both arrays are the rows' shares of the weight.
+    """
+    if not sample.has_unequal_weights:
+        return Allowance(df, "")
+    shares = sample.by_person(lever) ** 2
+    shares /= shares.sum()
+    noise = shares @ shares  # One over Satterthwaite's degrees of freedom.
+    if events is not None:
+        # A rare event's squared residuals vary more than a normal outcome's, by their kurtosis.
+        rarer = min(sample.people(events) / sample.people(), 0.5)
+        noise *= 1 / (2 * rarer * (1 - rarer)) - 1
+    # The variance falls short by about the average leverage. Adding half of that to 1 / df widens
+    # a 95% interval by enough to make up for it.
+    effective = 1 / (noise + shares @ sample.by_person(leverage) / 2)
+    if effective >= min(df, ENOUGH_EFFECTIVE_DF):
+        return Allowance(df, "")
+    size = f"effective sample size {sample.effective_size():,.0f}"
+    if effective < FEWEST_EFFECTIVE_DF:
+        few = "people" if events is None else "events"
+        raise NotEstimable(f"with such unequal weights, too few {few} carry the estimate; {size}")
+    return Allowance(effective, f"widened for unequal weights; {size}")

@@ -58,7 +58,8 @@ def test_subpopulations_and_lonely_psus_equal_r(sample, survey, r, agrees):
     lonely = sample[(sample.stratum > 2) | (sample.psu == 1)]
     agrees(regress(lonely, "clock", "smoker", design=Design.of(lonely)), r["lonely PSU"])
     no_psus = Design.of(sample.drop(columns="psu"))
-    agrees(regress(men, "clock", "smoker", design=no_psus), r["strata without PSUs"])
+    expected = {name: r["strata without PSUs"][name] for name in ("estimate", "se")}
+    agrees(regress(men, "clock", "smoker", design=no_psus), expected)
 
 
 def test_splines_joint_tests_and_contrasts_equal_r(sample, survey, r, agrees):
