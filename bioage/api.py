@@ -1,13 +1,18 @@
 """What the commands do, for Python. `import bioage` offers all of it."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from bioage.clocks.scoring import Clock, score_phenoage
-from bioage.cohort.assembly import read_cohort
+from bioage.clocks.clock import Clock
+from bioage.clocks.prediction import predictions, with_other_columns
+from bioage.clocks.registry import clock_to_save, clocks_to_apply
+from bioage.cohort.model import Cohort
+from bioage.cohort.assembly import Reading, read_in_detail
 from bioage.pipeline import Source, clocks_of
 from bioage.results import Results
 from bioage.running.cache import Cache
@@ -26,36 +31,71 @@ def train(
     effort: Effort = "standard",
     cache: Cache | Path | str | None = None,
     jobs: Workers | int | None = None,
+    clock: str | None = None,
 ) -> Clock:
-    """Cross-fits the headline stack alone, and saves it to `out` if that is given."""
+    """Return a clock cross-fitted to the study, having saved it to `out` if that is given.
+
+    `clock` is "stack" or "mortality". By default it is the study's own, if that is one of them.
+    """
+    _require_type("study", study, Study | Cohort | PathLike | str, "a path, a Study or a cohort")
+    _require_type("out", out, PathLike | str | None, "a path")
+    _require_type("clock", clock, str | None, "a clock's name")
     clocks = clocks_of(study, effort, cache, jobs)
+    recipe = clock_to_save(clock, clocks.cohort.study)
     if out is None:
-        return clocks.frozen()
+        return replace(clocks.get(recipe).clock, train=None)
 
     from bioage.clocks.saving import require_replaceable, require_saveable, save_clock
 
     require_replaceable(Path(out))
-    require_saveable(clocks.imputer)
-    clock = clocks.frozen()
-    save_clock(clock, out)
-    return clock
+    if recipe.imputes:
+        require_saveable(clocks.imputer)
+    trained = replace(clocks.get(recipe).clock, train=None)
+    save_clock(trained, out)
+    return trained
 
 
-def predict(clock: Clock | Path | str, table: pd.DataFrame | Study | Path | str) -> pd.DataFrame:
-    """Scores every row, in order. `clock` may be a saved file or "phenoage".
+def predict(
+    clock: Clock | Path | str | Sequence[Clock | Path | str],
+    table: pd.DataFrame | Study | Path | str,
+    keep_columns: bool = False,
+) -> pd.DataFrame:
+    """Return the scores of every row, in order.
 
-    `table` may be a frame, a file, or a study that names its columns and units.
+    `clock` is a clock, a ready-made clock's name, a saved file, or a list of them. `table` is a
+    frame, a file, or a study that names its columns and units. `keep_columns` adds its columns.
     """
-    if isinstance(clock, Clock) or clock == "phenoage":
-        score: Any = clock.score if isinstance(clock, Clock) else score_phenoage
-    else:
-        from bioage.clocks.saving import load_clock
+    choices = clock if isinstance(clock, list | tuple) and clock else [clock]
+    for choice in choices:
+        _require_type("clock", choice, Clock | PathLike | str, "a clock, its name or its file")
+    _require_type("table", table, pd.DataFrame | Study | PathLike | str, "a frame, path or Study")
+    clocks = clocks_to_apply(choices)
+    reading = read_for_scoring(table, clocks, any(clock.takes_sex for clock in clocks))
+    scores = predictions(clocks, reading.cohort)
+    if not keep_columns:
+        return scores
+    repeated = [role for role, column in asdict(reading.identity).items() if role == column]
+    others = reading.cells.drop(columns=scores.columns.intersection(repeated))
+    return with_other_columns(scores, others)
 
-        score = load_clock(clock).score
+
+def read_for_scoring(
+    table: pd.DataFrame | Study | Path | str, clocks: Sequence[Clock], needs_sex: bool
+) -> Reading:
+    """Return every row of the table, read only as far as these clocks need."""
     if isinstance(table, pd.DataFrame):
-        return score(read_cohort(Study(data=Path("The data frame")), table, scoring=True))
+        return read_in_detail(Study(data=Path("The data frame")), table, scoring=True)
     study = table if isinstance(table, Study) else load_study(table)
-    return score(read_cohort(study, scoring=True))
+    return read_in_detail(study, scoring=True)
+
+
+def _require_type(argument: str, value: object, allowed: Any, expected: str) -> None:
+    if not isinstance(value, allowed):
+        advice = " For a data frame, pass `bioage.load_cohort(study, frame)`."
+        raise BioageError(
+            f"`{argument}` must be {expected}, and a {type(value).__name__} was given."
+            + (advice if argument == "study" else "")
+        )
 
 
 def figure(results: Results, name: str) -> "Figure":

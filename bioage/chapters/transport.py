@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from bioage.chapters.accuracy import accuracy_table, among
-from bioage.clocks.scoring import Clock
+from bioage.clocks.clock import Clock
+from bioage.clocks.flags import flags
 from bioage.cohort.assembly import MARKERS_THAT_IDENTIFY
 from bioage.cohort.model import Cohort
 
@@ -16,7 +17,8 @@ _FAR = 1e4
 
 def trusted_ages(clock: Clock, cohort: Cohort) -> np.ndarray:
     """Predicted ages, missing for the rows that the clock flags."""
-    return among(clock.predicted_ages(cohort), clock.flags(cohort).eq(""))
+    predicted = clock.predict(cohort)
+    return among(predicted, flags(clock, cohort, predicted).eq(""))
 
 
 def transported_accuracy(clock: Clock, cohort: Cohort) -> pd.DataFrame:

@@ -33,6 +33,9 @@ class Clock:
         markers: Those that it uses, by catalogue name. For a clock that is still to be trained,
             none means all of the cohort's inputs.
         score: How to score anyone. A trained clock gains this from its training.
+        details: For `predict`, in place of `score`: `biological_age`, `acceleration`,
+            `percentile` and whatever else it can say of each person.
+        parts: Each marker's part of each person's acceleration, in years.
         train: How to fit it to a cohort, for a clock that is not ready-made.
         column: The table's column that already holds it.
         unit: "years", or "SD" for a score that is not an age.
@@ -42,6 +45,7 @@ class Clock:
         population: Whom it learned from, for a ready-made clock.
         citation: Its key in reports/references.bib.
         fewest_markers: How many of its markers a person needs. None means all of them.
+        imputes: Whether it fills in the markers that a person lacks.
         stand_ins: For a marker, another that takes its place in someone who lacks it.
         ages: The youngest and oldest ages, in whole years, at which it can be trusted.
         possible: The lowest and highest score that a living person could have.
@@ -55,6 +59,8 @@ class Clock:
     label: str
     markers: tuple[str, ...] = ()
     score: Scorer | None = field(default=None, repr=False)
+    details: Callable[[pd.DataFrame], pd.DataFrame] | None = field(default=None, repr=False)
+    parts: Callable[[pd.DataFrame], pd.DataFrame] | None = field(default=None, repr=False)
     train: Trainer | None = field(default=None, repr=False)
     column: str | None = None
     unit: Literal["years", "SD"] = "years"
@@ -64,6 +70,7 @@ class Clock:
     population: str | None = None
     citation: str | None = None
     fewest_markers: int | None = None
+    imputes: bool = False
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     ages: tuple[float, float] = (18, OLDEST_POSSIBLE)
     possible: tuple[float, float] = (0, OLDEST_POSSIBLE)
@@ -86,6 +93,17 @@ class Clock:
     def markers_needed(self) -> int:
         """How many of its markers a person must have."""
         return len(self.markers) if self.fewest_markers is None else self.fewest_markers
+
+    @property
+    def sexes(self) -> list[str]:
+        """The sexes that it learned from."""
+        return self.training.sexes if self.training else ["female", "male"]
+
+    def has_enough(self, values: pd.DataFrame) -> pd.Series:
+        """Return whether each row of these `marker_values` has markers enough for a score."""
+        if self.imputes and self.training is not None:
+            return self.training.is_complete_enough(values)
+        return values.count(axis="columns") >= self.markers_needed
 
     def marker_values(self, measured: pd.DataFrame) -> pd.DataFrame:
         """Return a column for each of its markers, which is empty for one that wasn't measured."""
@@ -120,12 +138,16 @@ class Clock:
         return self.marker_values(cohort.measured).join(cohort.people[["id", "age", "sex"]])
 
     def predict(self, cohort: Cohort) -> pd.Series:
-        """Return its value for every row of a cohort that it didn't learn from, with no checks."""
+        """Return its value for each row of a cohort that has the markers, and the sex, for one."""
         if self.column is not None:
             return cohort.columns[self.column].astype(float)
         if self.score is None:
             raise ValueError(f"{self.label} can't score other people.")
-        return pd.Series(np.asarray(self.score(self.inputs(cohort)), float), cohort.people.index)
+        inputs = self.inputs(cohort)
+        can_be_scored = self.has_enough(inputs[list(self.markers)])
+        if self.takes_sex:
+            can_be_scored &= inputs["sex"].isin(self.sexes)
+        return pd.Series(np.asarray(self.score(inputs), float), inputs.index).where(can_be_scored)
 
 
 @dataclass(frozen=True)

@@ -171,8 +171,10 @@ class ClockSet(Training):
         return tuple(self.cohort.inputs)
 
     def _as_measured(self, clock: Clock) -> Clock:
-        """Return a clock that scores subsets with the markers that this study gives it."""
-        if clock.fewest_markers is None:
+        """Return a ready-made or saved clock with the markers that this study gives it."""
+        if clock.training is not None and clock.training.describes(self.cohort):
+            clock = replace(clock, in_sample=True)
+        if clock.fewest_markers is None or clock.imputes:
             return clock
         listed = self.cohort.study.markers is not None
         measured = self.cohort.measured[self.cohort.inputs] if listed else self.cohort.measured
@@ -180,7 +182,7 @@ class ClockSet(Training):
 
     def _narrowed(self, clock: Clock, omitted: tuple[str, ...]) -> Clock | None:
         remaining = tuple(marker for marker in clock.markers if marker not in omitted)
-        narrowed = replace(clock, markers=remaining, systems=(), curve=None)
+        narrowed = replace(clock, markers=remaining, systems=(), curve=None, details=None)
         if clock.fewest_markers is None and clock.score is not None:
             medians = clock.marker_values(self.cohort.measured)[list(omitted)].median()
             narrowed = replace(narrowed, score=_HeldConstant(clock.score, medians.to_dict()))
@@ -240,10 +242,8 @@ class ClockSet(Training):
         return self.reference_stack(self._first_reference)
 
     def frozen(self, name: str = "stack") -> Any:
-        from bioage.clocks.scoring import Clock as Old
-
         self.used[name] = scores = self.reference if name == "reference" else self.get(STACK)
-        return Old(scores.clock.training, scores.clock.score.stack, scores.curve)
+        return scores.clock
 
     def stack_without(self, name: str, markers: Any) -> Any:
         self.used[name] = self.without(self.get(STACK), markers, name)

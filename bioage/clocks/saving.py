@@ -6,10 +6,12 @@ import re
 import uuid
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 
 from bioage.clocks.imputers import MeanImputer, RoundRobinImputer
@@ -17,7 +19,9 @@ from bioage.clocks.meta import AdditiveBlend
 from bioage.clocks.networks.estimators import AutoencoderImputer, HistogramNetwork
 from bioage.clocks.preparation import Preparation
 from bioage.clocks.scaling import MarkerScaler
-from bioage.clocks.scoring import Clock
+from bioage.clocks.clock import Clock
+from bioage.clocks.registry import CLOCKS
+from bioage.clocks.stack_clock import STACK, StackScorer, with_stack
 from bioage.clocks.stack import FrozenStack
 from bioage.clocks.training_summary import TrainingSummary
 from bioage.errors import BioageError
@@ -47,6 +51,7 @@ _UNSAVEABLE = {
 
 
 def require_saveable(imputer: str) -> None:
+    """Raise an error that says why, if a clock with this imputer can't be saved."""
     if imputer in _UNSAVEABLE:
         raise BioageError(
             f"A clock with the {imputer} imputer can't be saved, as it {_UNSAVEABLE[imputer]}. "
@@ -55,6 +60,7 @@ def require_saveable(imputer: str) -> None:
 
 
 def require_replaceable(path: Path) -> None:
+    """Raise an error if something other than a saved clock is at this path."""
     if not path.exists():
         return
     if path.is_file():
@@ -65,7 +71,9 @@ def require_replaceable(path: Path) -> None:
 
 
 def save_clock(clock: Clock, path: Path | str) -> None:
-    """The file appears whole or not at all, and replaces nothing but another clock."""
+    """Write a clock from `train`, whole or not at all. It replaces nothing but another clock."""
+    if not isinstance(clock, Clock) or clock.training is None or clock.curve is None:
+        raise BioageError("Only a clock from `bioage.train` or `bioage.load_clock` can be saved.")
     path = Path(path)
     require_replaceable(path)
     files: dict[str, bytes] = {}
@@ -74,8 +82,7 @@ def save_clock(clock: Clock, path: Path | str) -> None:
         "format_version": FORMAT_VERSION,
         "training": clock.training.model_dump(mode="json"),
         "curve": clock.curve.state,
-        "folds": _encode(clock.stack.folds, files),
-        "meta": _encode(clock.stack.meta, files),
+        **_encode_scorer(clock, files),
     }
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
@@ -92,19 +99,18 @@ def save_clock(clock: Clock, path: Path | str) -> None:
 
 
 def load_clock(path: Path | str) -> Clock:
+    """Return the clock in a file from `save_clock`. It goes by the file's name."""
     path = Path(path)
     if not path.is_file():
-        raise BioageError(f"{path} doesn't exist. Name a file from `bioage train`, or phenoage.")
+        raise BioageError(f"{path} doesn't exist. Name a file from `bioage train`.")
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > LARGEST_BYTES:
                 raise BioageError(f"{path.name} unpacks to over 512 MB, which no clock does.")
             index = json.loads(archive.read(_INDEX))
             _require_known_format(index, path)
-            folds = [tuple(fold) for fold in _decode(index["folds"], archive)]
-            stack = FrozenStack(folds, _decode(index["meta"], archive))
-        clock = Clock(TrainingSummary(**index["training"]), stack, AgeCurve(index["curve"]))
-        stack.predict(np.ones((1, len(clock.markers) + 1)))  # Parts that don't fit fail here.
+            clock = _decode_clock(index, archive)
+        _try_out(clock)
     except BioageError:
         raise
     except Exception as error:  # Each library has errors of its own for bytes that it can't read.
@@ -112,7 +118,30 @@ def load_clock(path: Path | str) -> Clock:
             f"{path.name} is damaged, or is not a clock from `bioage train`. Get a new copy."
         ) from error
     _require_same_units(clock, path)
-    return clock
+    name = f"saved_{path.stem}" if path.stem.lower() in CLOCKS else path.stem
+    return replace(clock, name=name, label=f"{clock.label} ({path.name})", train=None)
+
+
+def _encode_scorer(clock: Clock, files: dict[str, bytes]) -> dict[str, Any]:
+    """Return the index's entries for how the clock scores, and add its parts to `files`."""
+    if isinstance(clock.score, StackScorer):
+        stack = clock.score.stack
+        return {"folds": _encode(stack.folds, files), "meta": _encode(stack.meta, files)}
+    raise BioageError(f"{clock.label} can't be saved.")
+
+
+def _decode_clock(index: dict[str, Any], archive: zipfile.ZipFile) -> Clock:
+    summary, curve = TrainingSummary(**index["training"]), AgeCurve(index["curve"])
+    folds = [tuple(fold) for fold in _decode(index["folds"], archive)]
+    stack = FrozenStack(folds, _decode(index["meta"], archive))
+    return replace(with_stack(STACK, stack, summary), curve=curve)
+
+
+def _try_out(clock: Clock) -> None:
+    """Score one person, so that parts which don't fit together fail now."""
+    assert clock.score is not None
+    person = dict.fromkeys(clock.markers, 1.0) | {"id": "1", "age": 50.0, "sex": "female"}
+    clock.score(pd.DataFrame([person]))
 
 
 def _require_known_format(index: dict[str, Any], path: Path) -> None:
@@ -127,7 +156,7 @@ def _require_known_format(index: dict[str, Any], path: Path) -> None:
 
 def _require_same_units(clock: Clock, path: Path) -> None:
     known = catalogue().markers
-    for marker in clock.training.markers:
+    for marker in clock.training.markers if clock.training else []:
         if marker.name in known and known[marker.name].unit != marker.unit:
             raise BioageError(
                 f"{path.name} expects {marker.name} in {marker.unit}, and this bioage reads it in "

@@ -65,6 +65,7 @@ STACK = Clock(
     trained_on="age",
     citation="wolpert1992",
     fewest_markers=1,
+    imputes=True,
 )
 # The stack's recipe, learned from an exposure's reference group alone.
 REFERENCE_STACK = replace(STACK, name="reference", label="Reference-group clock")

@@ -15,6 +15,8 @@ _FEW, _MARGIN = 5, 0.25
 
 
 class MarkerSummary(Settings):
+    """A marker's unit, and the values that the clock can be trusted with."""
+
     name: str
     unit: str
     trained_range: tuple[float, float]
@@ -22,6 +24,8 @@ class MarkerSummary(Settings):
 
 
 class Accuracy(Settings):
+    """The clock's errors against age in one split."""
+
     split: str
     n: int
     mae: float | None
@@ -31,6 +35,8 @@ class Accuracy(Settings):
 
 
 class TrainingSummary(Settings):
+    """Whom a clock learned from, on which markers, and how well."""
+
     title: str
     simulated: bool
     effort: str
@@ -40,6 +46,17 @@ class TrainingSummary(Settings):
     markers: list[MarkerSummary]
     most_missing: float
     accuracy: list[Accuracy]
+
+    def is_complete_enough(self, values: pd.DataFrame) -> pd.Series:
+        """Return whether each row has as many of the usual markers as training rows had to."""
+        expected = [m.name for m in self.markers if m.expected and m.name in values]
+        missing = values[expected or list(values)].isna().mean(axis="columns")
+        return (missing <= self.most_missing) & (missing < 1)
+
+    def describes(self, cohort: Cohort) -> bool:
+        """Return whether the clock seems to have learned from this cohort's training rows."""
+        people = cohort.people[cohort.people["split"].eq("train")]
+        return (self.people, self.ages) == (people["id"].nunique(), _age_range(people))
 
 
 def describe_training(
@@ -52,12 +69,16 @@ def describe_training(
         simulated=cohort.study.simulated,
         effort=effort,
         people=people["id"].nunique(),
-        ages=(np.floor(people["age"].min()), np.floor(people["age"].max())),
+        ages=_age_range(people),
         sexes=sorted(people["sex"].unique()),
         markers=[_marker(name, cohort.measured[name][learned]) for name in markers],
         most_missing=cohort.study.eligibility.person_missing,
         accuracy=_accuracy(cohort.people.assign(predicted=predicted), learned),
     )
+
+
+def _age_range(people: pd.DataFrame) -> tuple[float, float]:
+    return np.floor(people["age"].min()), np.floor(people["age"].max())
 
 
 def _marker(name: str, values: pd.Series) -> MarkerSummary:

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from bioage.commands.check import check
-from bioage.commands.clocks import clear_cache, predict, train
+from bioage.commands.clocks import clear_cache, clocks, predict, train
 from bioage.commands.init import init
 from bioage.commands.nhanes import nhanes
 from bioage.commands.report import demo, report
@@ -20,7 +20,7 @@ app = typer.Typer(
     # Its tracebacks can print local variables, and so participants' data.
     pretty_exceptions_enable=False,
 )
-for command in (demo, init, check, report, train, predict, nhanes, simulate, clear_cache):
+for command in (demo, init, check, report, clocks, train, predict, nhanes, simulate, clear_cache):
     app.command()(command)
 
 

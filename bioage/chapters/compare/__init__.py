@@ -12,7 +12,7 @@ from bioage.chapters.compare.estimates import estimates_of, with_pooled
 from bioage.chapters.headline import age_limits
 from bioage.chapters.transport import seen_before, transported_accuracy
 from bioage.clocks.clock_set import Clocks
-from bioage.clocks.scoring import Clock
+from bioage.clocks.clock import Clock
 from bioage.cohort.model import Cohort
 from bioage.results import Comparison, Results
 from bioage.tables.disclosure import protect

@@ -14,7 +14,7 @@ from bioage.chapters.health.associations import Subject
 from bioage.chapters.health.circularity import omissions
 from bioage.chapters.health.outcomes import targets_of
 from bioage.clocks.phenoage import phenoage
-from bioage.clocks.scoring import Clock
+from bioage.clocks.clock import Clock
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bioage.chapters.transport import seen_before
-from bioage.clocks.scoring import Clock
+from bioage.clocks.clock import Clock
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.model import Cohort
 

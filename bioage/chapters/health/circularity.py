@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from bioage.chapters.health.associations import Subject
 from bioage.chapters.health.outcomes import Target
-from bioage.clocks.scoring import Clock
+from bioage.clocks.clock import Clock
 
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import Clocks
@@ -33,7 +33,7 @@ class Omission:
     def frozen(self, clocks: "Clocks") -> Clock:
         """The models of `subject`, ready to score other people."""
         scores = clocks.stack_without(self.name, self.markers)  # TRANSITIONAL
-        return Clock(scores.clock.training, scores.clock.score.stack, scores.curve)
+        return scores.clock
 
 
 def omissions(inputs: Sequence[str], targets: Sequence[Target]) -> list[Omission]:

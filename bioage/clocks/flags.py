@@ -1,0 +1,64 @@
+"""Why a person's score can't be trusted."""
+
+import numpy as np
+import pandas as pd
+
+from bioage.clocks.clock import Clock
+from bioage.cohort.model import Cohort
+from bioage.reading.catalogue import catalogue
+
+
+def flags(clock: Clock, cohort: Cohort, predicted: pd.Series) -> pd.Series:
+    """Return each row's reasons, with "; " between them. A row that can be trusted has none."""
+    people, values = cohort.people, clock.marker_values(cohort.measured)
+    youngest, oldest = clock.ages
+    lowest, highest = clock.possible
+    reasons = {
+        **_lacking(clock, values, people["sex"]),
+        "age missing": people["age"].isna(),
+        "age outside the training range": people["age"].lt(youngest) | people["age"].ge(oldest + 1),
+        **_outside_training(clock, values),
+        **_impossible(values),
+        "score impossible in a living person": predicted.lt(lowest) | predicted.gt(highest),
+    }
+    # A formula that takes a marker's logarithm gives no score for a zero.
+    unexplained = predicted.isna() & ~np.any(list(reasons.values()), axis=0)
+    zeros = {f"{name} is zero": unexplained & values[name].le(0) for name in clock.markers}
+    reasons |= zeros | {"no score": unexplained & ~values.le(0).any(axis="columns")}
+    joined = np.full(len(people), "", dtype=object)
+    for reason, rows in reasons.items():
+        joined[rows.to_numpy(dtype=bool)] += f"; {reason}"
+    return pd.Series(joined, people.index, dtype="str").str.removeprefix("; ")
+
+
+def _lacking(clock: Clock, values: pd.DataFrame, sex: pd.Series) -> dict[str, pd.Series]:
+    if clock.fewest_markers is None:
+        reasons = {f"{name} missing": values[name].isna() for name in clock.markers}
+    else:
+        reasons = {"too few markers": ~clock.has_enough(values)}
+    if clock.takes_sex:
+        reasons["sex missing or not in the training data"] = ~sex.isin(clock.sexes)
+    return reasons
+
+
+def _outside_training(clock: Clock, values: pd.DataFrame) -> dict[str, pd.Series]:
+    return {
+        f"{marker.name} outside the training range": _outside(
+            values[marker.name], marker.trained_range
+        )
+        for marker in (clock.training.markers if clock.training else [])
+        if marker.name in values
+    }
+
+
+def _impossible(values: pd.DataFrame) -> dict[str, pd.Series]:
+    known = catalogue().markers
+    return {
+        f"{name} impossible": _outside(values[name], limits)
+        for name in values
+        if name in known and (limits := known[name].possible)
+    }
+
+
+def _outside(values: pd.Series, limits: tuple[float, float]) -> pd.Series:
+    return values.lt(limits[0]) | values.gt(limits[1])
