@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bioage.running.cache import FITTING_CODE, Cache
+from bioage.running.cache import Cache
+from bioage.running.environment import code_behind, fitting_environment
 from bioage.running.workers import Workers
 
 
@@ -26,11 +27,12 @@ class Runner:
     ) -> list[T]:
         """`function(*shared, item)` for each item. Each is stored as it ends, so runs resume.
 
-        `function` must live in bioage.clocks or bioage.stats, whose source keys the cache.
+        The key covers the arguments, the fitting libraries and the code that the tasks can reach.
         """
         if self.cache is None:
             return self.workers.map(function, [(*shared, item) for item in items], description)
-        step = self.cache.key(function, shared, code=FITTING_CODE)
+        code = code_behind(function, shared, items)
+        step = self.cache.key(function, shared, fitting_environment(), code=code)
         keys = [self.cache.key(step, item) for item in items]
         results: dict[int, T] = {}
         pending = []

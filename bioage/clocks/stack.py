@@ -52,7 +52,7 @@ def stacked(
     age: np.ndarray,
     folds: Folds,
 ) -> dict[str, Stack]:
-    """A stack of the same members under each meta-model, which shares the members' folds."""
+    """Return a stack of the same members under each meta-model, which shares the members' folds."""
     predictions = np.column_stack([member.predicted for member in members.values()])
     description = "Blending the members"
     fits = cross_fit(runner, description, meta_models, predictions, age, folds)

@@ -6,8 +6,6 @@ import pickle
 import re
 import tempfile
 from collections.abc import Iterable
-from functools import cache
-from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
@@ -15,51 +13,10 @@ import joblib
 import platformdirs
 
 from bioage.errors import BioageError
+from bioage.running.environment import source_hash
 
-PACKAGE = Path(__file__).parents[1]
-FITTING_CODE = ("clocks", "stats")
-LIBRARIES = (
-    "numpy",
-    "pandas",
-    "scipy",
-    "scikit-learn",
-    "lightgbm",
-    "xgboost",
-    "xgboost-cpu",
-    "catboost",
-    "pygam",
-    "keras",
-    "jax",
-    "optuna",
-    "matplotlib",
-)
 _OUR_FILE = re.compile(r"[0-9a-f]{40}\.step(\..+)?")
 _DIGEST_BYTES = 32
-
-
-@cache
-def library_versions() -> dict[str, str]:
-    versions = {}
-    for name in LIBRARIES:
-        try:
-            versions[name] = version(name)
-        except PackageNotFoundError:  # XGBoost has one of two names, depending on the platform.
-            continue
-    return versions
-
-
-_loaded: dict[Path, str] = {}
-
-
-def source_hash(place: Path | str) -> str:
-    """Of a file or folder, relative to bioage. It must still be the code that this process runs."""
-    path = PACKAGE / place
-    files = [path] if path.is_file() else sorted(path.rglob("*"))
-    sources = [file.read_bytes() for file in files if file.suffix in (".py", ".yml")]
-    digest = hashlib.sha256(b"".join(sources)).hexdigest()
-    if _loaded.setdefault(path, digest) != digest:
-        raise BioageError(f"{path} has changed since Python started. Start again, to run it.")
-    return digest
 
 
 class Cache:
@@ -69,12 +26,12 @@ class Cache:
         self.folder = Path(folder) if folder else platformdirs.user_cache_path("bioage")
 
     def key(self, *things: Any, code: Iterable[Path | str] = ()) -> str:
-        """Changes with `things`, the source under `code` (relative to bioage) and the libraries."""
+        """Return a key that changes with `things` and with the source under `code`."""
         sources = [source_hash(place) for place in code]
-        return joblib.hash((things, sources, library_versions()), "sha1", coerce_mmap=True)
+        return joblib.hash((things, sources), "sha1", coerce_mmap=True)
 
     def load(self, key: str) -> Any:
-        """Raises KeyError for an entry that is absent, damaged or another user's."""
+        """Return an entry. Raise KeyError if it is absent, damaged or another user's."""
         try:
             with self._path(key).open("rb") as file:
                 owner = os.fstat(file.fileno()).st_uid
@@ -87,6 +44,7 @@ class Cache:
         return pickle.loads(payload)
 
     def store(self, key: str, value: Any) -> None:
+        """Write an entry, whole or not at all."""
         payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         path = self._path(key)
         partial = None

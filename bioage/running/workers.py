@@ -20,10 +20,11 @@ from rich.progress import track
 from threadpoolctl import ThreadpoolController
 
 from bioage.errors import BioageError
-from bioage.running.cache import FITTING_CODE, library_versions, source_hash
+from bioage.running.environment import PACKAGE, fitting_environment, source_hash
 
 # Loky replaces a worker that grows by 300 MB, which importing JAX and the boosters does alone.
-# Each replacement costs seconds of imports and compiling, and loses no task.
+# Each replacement costs seconds of imports and compiling, and loses no task. Loky has no
+# public setting for the limit.
 process_executor._MAX_MEMORY_LEAK_SIZE = 1500 * 2**20
 warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
 
@@ -41,10 +42,15 @@ def _run(index: int, function: Callable[..., Any], arguments: tuple) -> tuple[in
 
 
 def _installed() -> tuple:
-    return [source_hash(place) for place in FITTING_CODE], library_versions()
+    return source_hash(PACKAGE), fitting_environment()
 
 
 class Workers:
+    """`jobs` local processes, or the Dask cluster at `scheduler`. `seconds` times each stage.
+
+    With `progress`, each stage prints one line, however many batches of tasks it has.
+    """
+
     def __init__(
         self, jobs: int | None = None, scheduler: str | None = None, progress: bool = False
     ) -> None:
@@ -52,10 +58,12 @@ class Workers:
         self.scheduler = scheduler
         self.progress = progress
         self.seconds: dict[str, float] = defaultdict(float)
+        self._announced: set[str] = set()
 
     def map[T](
         self, function: Callable[..., T], argument_tuples: Sequence[tuple], description: str
     ) -> list[T]:
+        """Return each task's result, in order."""
         finished = dict(self.as_finished(function, argument_tuples, description))
         return [finished[index] for index in range(len(finished))]
 
@@ -79,12 +87,18 @@ class Workers:
 
     @contextmanager
     def timing(self, description: str) -> Iterator[None]:
+        """Add the time spent in the block to this stage's `seconds`."""
         start = time.perf_counter()
         yield
         self.seconds[description] += time.perf_counter() - start
 
     def _with_bar(self, finished: Iterator, description: str, total: int) -> Any:
-        return track(finished, f"{description:<36}", total=total, console=Console(stderr=True))
+        console = Console(stderr=True)
+        if description not in self._announced:
+            self._announced.add(description)
+            console.print(description, markup=False, highlight=False)
+        hidden = not console.is_interactive
+        return track(finished, "", total=total, console=console, transient=True, disable=hidden)
 
     @contextmanager
     def _backend(self) -> Iterator[None]:
@@ -134,7 +148,8 @@ def _cluster(address: str) -> Iterator[None]:
             differing = any(installed != ours for installed in theirs.values())
             if differing or (not theirs and client.nthreads()):
                 raise BioageError(
-                    f"The workers at {address} need this machine's bioage and library versions."
+                    f"The workers at {address} need this machine's bioage, library versions "
+                    "and KERAS_BACKEND."
                 )
             yield
     except (KilledWorker, CommClosedError, CancelledError, TimeoutError) as error:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from bioage.clocks.networks.backend import jax, keras
+from bioage.clocks.networks.backend import compiler, keras
 from bioage.clocks.networks.layers import build_model, eve_feedback, mean_loss
 from bioage.clocks.networks.shapes import Schedule, Shape
 
@@ -31,8 +31,8 @@ class _Compiled:
         self.adam.build(self.model.trainable_variables)
         self.rate_slot = [v.name for v in self.adam.variables].index("learning_rate")
         self.decays = [v.name in ("kernel", "bias") for v in self.model.trainable_variables]
-        self.steps = jax.jit(self._steps)
-        self.outputs = jax.jit(self._outputs)
+        self.steps = compiler.compiled(self._steps)
+        self.outputs = compiler.compiled(self._outputs)
 
     def start(self, rng: np.random.Generator) -> tuple:
         weights = []
@@ -43,10 +43,11 @@ class _Compiled:
                 value = draws / np.float32(len(value) ** 0.5)
             weights.append(value)
         seeds = [
-            rng.integers(2**31, size=2, dtype="u4") for _ in self.model.non_trainable_variables
+            rng.integers(2**31, size=2, dtype="u4").astype(variable.dtype)
+            for variable in self.model.non_trainable_variables
         ]
         moments = [np.asarray(variable.value) for variable in self.adam.variables]
-        return weights, seeds, moments, np.float32(1), np.float32(np.nan)
+        return weights, seeds, moments, np.array(1, "f4"), np.array(np.nan, "f4")
 
     def _outputs(self, weights: Weights, inputs: Any) -> Any:
         seeds = [variable.value for variable in self.model.non_trainable_variables]
@@ -60,9 +61,7 @@ class _Compiled:
         def step(index: Any, state: tuple) -> tuple:
             weights, seeds, moments, feedback, previous = state
             inputs, target, rate = (part[index] for part in batches)
-            (loss, seeds), slopes = jax.value_and_grad(loss_of, has_aux=True)(
-                weights, seeds, inputs, target
-            )
+            (loss, seeds), slopes = compiler.with_slopes(loss_of, weights, seeds, inputs, target)
             updated = eve_feedback(feedback, previous, loss)
             feedback = keras.ops.where(eve & ~keras.ops.isnan(previous), updated, feedback)
             moments = [*moments]
@@ -71,10 +70,10 @@ class _Compiled:
                 weight * (1 - rate * decay) if decays else weight
                 for weight, decays in zip(weights, self.decays, strict=True)
             ]
-            weights, moments = self.adam.stateless_apply(moments, slopes, shrunk)
+            weights, moments = compiler.optimised(self.model, self.adam, moments, slopes, shrunk)
             return weights, seeds, moments, feedback, loss
 
-        return jax.lax.fori_loop(0, count, step, state)
+        return keras.ops.fori_loop(0, count, step, state)  # type: ignore[no-any-return]
 
 
 _compiled = cache(_Compiled)
@@ -95,7 +94,7 @@ def train(
     steps = -(-len(inputs) // BATCH)
     progress = (np.arange(schedule.epochs * steps) + 0.5) / (schedule.epochs * steps)
     rates = schedule.rate * np.minimum(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
-    decay, eve = np.float32(schedule.decay), schedule.optimiser == "eve"
+    decay, eve = np.array(schedule.decay, "f4"), np.array(schedule.optimiser == "eve")
 
     best, best_loss, best_epoch = state[0], np.inf, 0
     for epoch, epoch_rates in enumerate(rates.astype("f4").reshape(schedule.epochs, steps)):
@@ -105,8 +104,9 @@ def train(
             shown = inputs.take(rows, axis=0)
             shown, asked = corrupt(shown, rng) if corrupt else (shown, target.take(rows, axis=0))
             batches = (shown, asked, np.resize(epoch_rates[first:], _STEPS_PER_CALL))
-            state = network.steps(state, batches, min(_STEPS_PER_CALL, steps - first), decay, eve)
-        jax.block_until_ready(state)  # Or queued batches would pile up in memory.
+            count = np.array(min(_STEPS_PER_CALL, steps - first), "i4")
+            state = network.steps(state, batches, count, decay, eve)
+        np.asarray(state[-1])  # Waits for the epoch, or queued batches would pile up in memory.
         loss = validation_loss(state[0]) if validation_loss else -epoch
         if loss < best_loss * (1 + schedule.tolerance):
             best, best_loss, best_epoch = state[0], min(loss, best_loss), epoch
