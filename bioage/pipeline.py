@@ -24,7 +24,8 @@ from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
 from bioage.reading.opening import open_study
 from bioage.results import Results
-from bioage.running.cache import Cache, library_versions
+from bioage.running.cache import Cache
+from bioage.running.environment import library_versions
 from bioage.running.workers import Workers
 from bioage.study.clocks import Effort
 from bioage.study.settings import Study

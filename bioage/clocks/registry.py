@@ -1,5 +1,6 @@
 """Every clock that a study can name. To add one, describe it as a `Clock` and list it here."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from bioage.clocks.clock import Clock, Trained
@@ -9,6 +10,7 @@ from bioage.clocks.published.within_cohort import COHORT_DYSREGULATION, COHORT_K
 from bioage.clocks.stack_clock import STACK
 from bioage.errors import BioageError
 from bioage.study.clocks import ClockColumn
+from bioage.study.settings import Study
 
 
 def _train_mortality(training, clock):  # TRANSITIONAL, until clocks/mortality.py has MORTALITY.
@@ -62,3 +64,30 @@ def find_clock(choice: str | Path | ClockColumn) -> Clock:
     from bioage.clocks.saving import load_clock
 
     return load_clock(choice)
+
+
+def clocks_to_apply(choices: Iterable[Clock | str | Path]) -> list[Clock]:
+    """Return the chosen clocks, each once. All must be ready to score new people."""
+    clocks = [c if isinstance(c, Clock) else find_clock(c) for c in dict.fromkeys(choices)]
+    for clock in clocks:
+        if clock.score is None:
+            raise BioageError(
+                f"{clock.name} is trained on a cohort. Name a file from `bioage train`, or one of "
+                f"{', '.join(ready.name for ready in ready_made())}."
+            )
+        if any(other.name == clock.name and other is not clock for other in clocks):
+            raise BioageError(f"Two clocks are called {clock.name}. Rename one of their files.")
+    return list(dict.fromkeys(clocks))
+
+
+def clock_to_save(name: str | None, study: Study) -> Clock:
+    """Return the named clock, or else the study's own if that can be saved, or else the stack."""
+    saveable = {clock.name: clock for clock in (STACK, MORTALITY)}
+    if name is None:
+        return saveable.get(str(study.clock).lower(), STACK)
+    if name.lower() not in saveable:
+        raise BioageError(
+            f"{name} can't be trained and saved. Choose {' or '.join(saveable)}; a ready-made "
+            "clock goes straight to `bioage predict`."
+        )
+    return saveable[name.lower()]

@@ -43,6 +43,7 @@ class Reading:
     cohort: Cohort
     identity: Identity
     markers: dict[str, Measurement]
+    cells: pd.DataFrame  # The table as it was read, with a row for each visit.
 
 
 def read_cohort(
@@ -109,7 +110,7 @@ def read_in_detail(
         arm=questions.arm,
         variables=variables,
     )
-    return Reading(cohort, who, markers)
+    return Reading(cohort, who, markers, table.cells)
 
 
 def _copies(table: Table, who: Identity, people: pd.DataFrame, measured: pd.DataFrame) -> pd.Series:

@@ -1,7 +1,8 @@
 """The settings that choose the clocks."""
 
+import zipfile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field
 
@@ -26,3 +27,14 @@ class ClockSettings(Settings):
     imputer: Imputer | Literal["auto"] = "regression"
     external: Path | None = None
     seed: int = Field(1, ge=0)
+
+    def with_clocks_in(self, folder: Path) -> Self:
+        """Return the settings with the paths of saved clocks taken as relative to this folder."""
+
+        def located(name: str) -> str:
+            path = folder / Path(name).expanduser()
+            return str(path) if Path(name).suffix or zipfile.is_zipfile(path) else name
+
+        clock = located(self.clock) if isinstance(self.clock, str) else self.clock
+        clocks = self.clocks and [located(name) for name in self.clocks]
+        return self.model_copy(update={"clock": clock, "clocks": clocks})

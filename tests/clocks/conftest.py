@@ -1,6 +1,6 @@
 import pytest
 
-from bioage.clocks.clock_set import Clocks
+from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.runner import Runner
 from bioage.running.workers import Workers
 
@@ -12,4 +12,4 @@ def runner():
 
 @pytest.fixture(scope="session")
 def clocks_of(runner):
-    return lambda cohort, **options: Clocks(cohort, runner, "quick", **options)
+    return lambda cohort, **options: ClockSet(cohort, runner, "quick", **options)

@@ -20,6 +20,7 @@ from bioage.errors import BioageError
 
 DATA = Path(__file__).parents[1] / "data"
 STORED = DATA / "clocks"
+pytestmark = pytest.mark.slow
 SHARED_WITH_INPUTS = ["albumin", "creatinine", "glucose", "crp", "mcv", "wbc", "hdl", "bun"]
 
 
@@ -31,7 +32,7 @@ def clocks(clocks_of):
 @pytest.fixture(scope="module")
 def saved(clocks, tmp_path_factory):
     path = tmp_path_factory.mktemp("clock") / "our.clock"
-    bioage.save_clock(clocks.frozen(), path)
+    bioage.save_clock(clocks.headline.clock, path)
     return path
 
 
@@ -117,7 +118,7 @@ def test_no_leaf_describes_a_few_people_and_nothing_is_pickled(saved):
             ".txt",
             ".ubj",
         }
-    for _, (_, lightgbm, xgboost) in bioage.load_clock(saved).stack.folds:
+    for _, (_, lightgbm, xgboost) in bioage.load_clock(saved).score.stack.folds:
         counts = re.findall(r"^leaf_count=(.*)$", lightgbm.model_to_string(), re.MULTILINE)
         assert min(map(int, " ".join(counts).split())) >= SMALLEST_LEAF
         assert xgboost.get_booster().trees_to_dataframe()["Cover"].min() >= SMALLEST_LEAF
@@ -126,7 +127,7 @@ def test_no_leaf_describes_a_few_people_and_nothing_is_pickled(saved):
 def test_no_markers_extreme_value_is_in_a_booster(clocks, saved):
     with zipfile.ZipFile(saved) as archive:
         models = [archive.read(name) for name in archive.namelist() if name.endswith(".txt")]
-    for model, (_, members) in zip(models, clocks.frozen().stack.folds, strict=True):
+    for model, (_, members) in zip(models, clocks.headline.clock.score.stack.folds, strict=True):
         ranges = members[1].booster_.dump_model()["feature_infos"]["Column_0"]
         assert f"{ranges['max_value']:.17g}" in members[1].booster_.model_to_string()
         assert f"{ranges['max_value']:.17g}" not in model.decode()
@@ -137,7 +138,9 @@ def test_the_trained_range_does_not_tell_the_highest_value(clocks):
         measured, learned = clocks.cohort.measured.copy(), clocks.folds.learnable
         measured.loc[np.flatnonzero(learned)[:2], "creatinine"] = highest
         cohort = replace(clocks.cohort, measured=measured)
-        return describe_training(cohort, clocks.stack.predicted, learned, "quick").markers
+        return describe_training(
+            cohort, cohort.inputs, clocks.stack.predicted, learned, "quick"
+        ).markers
 
     assert summary(1500, 500) == summary(1000, 1000)
 
@@ -146,7 +149,7 @@ def test_predict_says_what_it_changed_or_lacked_and_keeps_ids_as_text(saved, tmp
     people = pd.read_csv(DATA / "inputs" / "lab-text.csv", dtype=str).drop(columns="MCV (fL)")
     people.loc[0, "id"] = "=1+1"
     people.to_csv(tmp_path / "people.csv", index=False)
-    predict(str(saved), tmp_path / "people.csv", tmp_path / "scores.csv")
+    predict([str(saved)], tmp_path / "people.csv", tmp_path / "scores.csv")
     printed = capsys.readouterr().out
     assert "so imputed: mcv" in printed and "simulated people" in printed
     assert "Creatinine (µmol/L): 1 blanked (impossible" in printed
@@ -156,10 +159,10 @@ def test_predict_says_what_it_changed_or_lacked_and_keeps_ids_as_text(saved, tmp
 def test_predict_keeps_scores_that_the_user_has_added_to(saved, tmp_path):
     people, out = DATA / "inputs" / "clean.csv", tmp_path / "scores.csv"
     for clock in (str(saved), "phenoage", str(saved)):
-        predict(clock, people, out)
+        predict([clock], people, out)
     pd.read_csv(out).assign(comment="seen").to_csv(out, index=False)
-    with pytest.raises(BioageError, match="not a file that `predict` wrote"):
-        predict(str(saved), people, out)
+    with pytest.raises(BioageError, match="was edited"):
+        predict([str(saved)], people, out)
     assert "comment" in pd.read_csv(out)
 
 
@@ -203,15 +206,15 @@ def test_an_imputer_that_keeps_rows_is_refused_before_training(tmp_path):
 def test_the_other_imputers_survive_saving(clocks_of, tmp_path, imputer):
     settings = {"imputer": imputer, "markers": SHARED_WITH_INPUTS}
     clocks = clocks_of(simulated_cohort(300, missing=0.1, study=settings))
-    bioage.save_clock(clocks.frozen(), tmp_path / "c")
-    found, test = bioage.load_clock(tmp_path / "c").predicted_ages(clocks.cohort), clocks.folds.test
-    assert found[test] == pytest.approx(clocks.stack.predicted[test], abs=1e-3)
+    bioage.save_clock(clocks.headline.clock, tmp_path / "c")
+    found, test = bioage.load_clock(tmp_path / "c").predict(clocks.cohort), clocks.folds.test
+    assert found[test].values == pytest.approx(clocks.stack.predicted[test], abs=1e-3)
 
 
 def test_saving_replaces_only_another_clock(clocks, tmp_path):
     (tmp_path / "data.csv").write_text("mine")
     with pytest.raises(BioageError, match="not a saved clock"):
-        bioage.save_clock(clocks.frozen(), tmp_path / "data.csv")
+        bioage.save_clock(clocks.headline.clock, tmp_path / "data.csv")
     assert (tmp_path / "data.csv").read_text() == "mine"
 
 

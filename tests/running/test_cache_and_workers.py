@@ -13,7 +13,7 @@ from bioage.clocks.runner import Runner
 from bioage.cohort.simulate import simulated_cohort
 from bioage.errors import BioageError
 from bioage.pipeline import run_study
-from bioage.running import cache as cache_module
+from bioage.running import environment
 from bioage.running.cache import Cache
 from bioage.running.workers import Workers
 
@@ -53,30 +53,57 @@ def test_an_interrupted_step_resumes_and_a_damaged_entry_is_recomputed(cache):
     assert len(CALLS) == 5
 
 
-def test_the_key_follows_data_code_and_libraries(cache, tmp_path, monkeypatch):
+def test_the_key_follows_data_and_code(cache, tmp_path):
     learner = tmp_path / "learner.py"
 
     def key(values, code):
         learner.write_text(code)
-        cache_module._loaded.clear()  # As in a new process.
+        environment._loaded.clear()  # As in a new process.
         return cache.key(np.array(values), code=[learner])
 
     first = key([1, 2], "depth = 3")
     assert key([1, 2], "depth = 3") == first
     assert first not in (key([1, 3], "depth = 3"), key([1, 2], "depth = 4"))
-    monkeypatch.setattr(cache_module, "library_versions", lambda: {"numpy": "99"})
-    assert key([1, 2], "depth = 3") != first
+
+
+@pytest.mark.parametrize(("library", "calls"), [("matplotlib", 1), ("seaborn", 1), ("numpy", 2)])
+def test_only_a_library_that_fitting_uses_retrains(cache, monkeypatch, library, calls):
+    runner, installed = Runner(Workers(1), cache), environment.version
+    runner.each("", square, ([None],), [5])
+    upgraded = lambda name: "99" if name == library else installed(name)  # noqa: E731
+    monkeypatch.setattr(environment, "version", upgraded)
+    monkeypatch.setattr(environment, "library_versions", environment.library_versions.__wrapped__)
+    runner.each("", square, ([None],), [5])
+    assert len(CALLS) == calls
+
+
+def test_the_stacks_key_covers_its_code_and_no_statistic_or_figure():
+    from bioage.clocks.crossfit import _fit_fold
+    from bioage.clocks.networks.estimators import HistogramNetwork
+    from bioage.clocks.preparation import Preparation
+
+    files = environment.code_behind(_fit_fold, {"dnn": Preparation(HistogramNetwork())})
+    assert {"crossfit.py", "scaling.py", "layers.py", "on_jax.py"} <= {f.name for f in files}
+    packages = {file.relative_to(environment.PACKAGE).parts[0] for file in files}
+    assert packages == {"clocks", "running", "errors.py"}
+
+
+def test_progress_is_one_line_for_each_stage(capsys):
+    workers = Workers(1, progress=True)
+    for stage in ("Blending", "Training", "Blending", "Blending"):
+        workers.map(abs, [(-1,), (-2,)], stage)
+    assert capsys.readouterr().err.split() == ["Blending", "Training"]
 
 
 def test_edited_fitting_code_runs_again_and_never_in_the_old_process(cache, tmp_path, monkeypatch):
     learner, runner = tmp_path / "learner.py", Runner(Workers(1), cache)
-    monkeypatch.setattr("bioage.clocks.runner.FITTING_CODE", [learner])
+    monkeypatch.setattr("bioage.clocks.runner.code_behind", lambda *_: [learner])
     learner.write_text("depth = 3")
     runner.each("", square, ([None],), [5])
     learner.write_text("depth = 4")
     with pytest.raises(BioageError, match="changed since Python started"):
         runner.each("", square, ([None],), [5])
-    cache_module._loaded.clear()
+    environment._loaded.clear()
     runner.each("", square, ([None],), [5])
     assert CALLS == [5, 5]
 
@@ -136,6 +163,7 @@ def assert_same_tables(found, expected):
     pd.testing.assert_frame_equal(found.ages, expected.ages, check_exact=True)
 
 
+@pytest.mark.slow
 def test_a_new_title_or_covariate_trains_nothing_and_a_new_seed_does(cohort, local):
     def steps_run(chapters=None, **changes):
         changed = replace(cohort, study=cohort.study.model_copy(update=changes))
@@ -146,10 +174,12 @@ def test_a_new_title_or_covariate_trains_nothing_and_a_new_seed_does(cohort, loc
     assert "Training the stack" in steps_run(["cohort"], seed=99)
 
 
+@pytest.mark.slow
 def test_the_number_of_jobs_changes_nothing(cohort, local, tmp_path):
     assert_same_tables(run_study(cohort, None, "quick", tmp_path, jobs=2), local[1])
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(cohort, local, tmp_path):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
@@ -175,9 +205,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cohort, local, tmp
     assert_same_tables(results, local[1])
 
 
+@pytest.mark.slow
 def test_a_cluster_with_other_versions_is_refused(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr("bioage.running.workers.library_versions", lambda: {"numpy": "99"})
+    monkeypatch.setattr("bioage.running.workers.fitting_environment", lambda: {"numpy": "99"})
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
     with (
         distributed.LocalCluster(n_workers=1, **options) as cluster,
