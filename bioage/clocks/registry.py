@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from bioage.clocks.clock import Clock, Trained
+from bioage.clocks.clock import Clock
+from bioage.clocks.mortality import MORTALITY
+from bioage.clocks.panelage.clock import PANELAGE
 from bioage.clocks.published.formulas import BORTZ, GOLD, LIGHT, PHENOAGE
 from bioage.clocks.published.nhanes3 import DYSREGULATION, KDM, KDM8
 from bioage.clocks.published.within_cohort import COHORT_DYSREGULATION, COHORT_KDM
@@ -12,24 +14,13 @@ from bioage.errors import BioageError
 from bioage.study.clocks import ClockColumn
 from bioage.study.settings import Study
 
-
-def _train_mortality(training, clock):  # TRANSITIONAL, until clocks/mortality.py has MORTALITY.
-    from bioage.clocks.mortality import mortality_clock
-
-    people = training.cohort.people.dropna(subset=["time", "event"])
-    return Trained(clock, mortality_clock(training, people)["age"].to_numpy())
-
-
-MORTALITY = Clock(
-    "mortality", "Mortality clock", train=_train_mortality, trained_on="death", fewest_markers=1
-)
-
 # Documents show clocks in this order.
 CLOCKS: dict[str, Clock] = {
     clock.name: clock
     for clock in (
         STACK,
         MORTALITY,
+        PANELAGE,
         PHENOAGE,
         KDM,
         KDM8,

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from bioage.commands.build_panelage import build_panelage
 from bioage.commands.check import check
 from bioage.commands.clocks import clear_cache, clocks, predict, train
 from bioage.commands.init import init
@@ -20,7 +21,19 @@ app = typer.Typer(
     # Its tracebacks can print local variables, and so participants' data.
     pretty_exceptions_enable=False,
 )
-for command in (demo, init, check, report, clocks, train, predict, nhanes, simulate, clear_cache):
+for command in (
+    demo,
+    init,
+    check,
+    report,
+    clocks,
+    train,
+    predict,
+    nhanes,
+    build_panelage,
+    simulate,
+    clear_cache,
+):
     app.command()(command)
 
 

@@ -1,0 +1,113 @@
+"""Each marker as two columns, a line and a bend, that are zero for a typical person."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from bioage.stats.splines import choose_knots, natural_basis
+
+# A value beyond this normal score, about the outer 0.6%, counts as if it lay at it.
+SATURATION = 2.5
+NORMAL_SCORES = np.linspace(-SATURATION, SATURATION, 21)
+SHARES_BELOW = np.array([NormalDist().cdf(score) for score in NORMAL_SCORES])
+FEWEST_VALUES = 20
+AGE_DF = 4
+# The natural spline with knots at -2, 0 and 2 has about unit variance once divided by this.
+_BEND_SD = 5.05
+_WINDOW = 5  # Each stored quantile is a mean of this many values, and so is nobody's own.
+
+
+@dataclass(frozen=True)
+class MarkerBasis:
+    """Turns markers into normal scores within each sex, less what is typical at each age.
+
+    Attributes:
+        quantiles: Each marker's quantiles, by sex (women first), marker and quantile.
+        scores: The normal score of each of those.
+        age_knots: The knots of the spline of age, from the youngest to the oldest.
+        typical: The coefficients that give each column's mean from `age_sex_terms`.
+    """
+
+    quantiles: np.ndarray
+    scores: np.ndarray
+    age_knots: np.ndarray
+    typical: np.ndarray
+
+    @classmethod
+    def fit(cls, values: np.ndarray, male: np.ndarray, age: np.ndarray) -> "MarkerBasis":
+        """Return the basis for these people's markers, which may have missing values."""
+        tables = np.array(
+            [[_normal_scores(marker, male == sex) for marker in values.T] for sex in (0, 1)]
+        )
+        knots = np.unique(np.round(choose_knots(age, AGE_DF)))
+        terms = age_sex_terms(male, age, knots)
+        typical = np.zeros((terms.shape[1], values.shape[1], 2))
+        uncentred = cls(tables[:, :, 0], tables[:, :, 1], knots, typical)
+        columns = uncentred.columns(values, male, age, np.arange(values.shape[1]))
+        # The penalty settles terms that the rows can't, such as sex in a cohort of women.
+        penalty = np.diag(np.r_[1e-9, np.full(terms.shape[1] - 1, 0.01)])
+        fitted = []
+        for marker, measured in enumerate(np.isfinite(values.T)):
+            known = terms[measured]
+            moments = known.T @ columns[measured, marker]
+            fitted.append(np.linalg.solve(known.T @ known + penalty, moments))
+        return cls(uncentred.quantiles, uncentred.scores, knots, np.stack(fitted, axis=1))
+
+    def columns(
+        self, values: np.ndarray, male: np.ndarray, age: np.ndarray, markers: np.ndarray
+    ) -> np.ndarray:
+        """Return the line and the bend by person and marker. Both are zero for a missing value.
+
+        `markers` gives the place in the basis of each column of `values`.
+        """
+        scores = np.full(values.shape[::-1], np.nan)
+        for sex in np.unique(male).astype(int):
+            rows = male == sex
+            tables = zip(self.quantiles[sex, markers], self.scores[sex, markers], strict=True)
+            by_marker = zip(values[rows].T, tables, strict=True)
+            scores[:, rows] = [np.interp(marker, *table) for marker, table in by_marker]
+        size = np.abs(scores)
+        inner = np.minimum(size, 2)
+        bend = (inner * inner * (6 - inner) + 12 * (size - inner)) / _BEND_SD
+        columns = np.stack([scores.T, bend.T], axis=2)
+        terms = age_sex_terms(male, self.within_ages(age), self.age_knots)
+        columns -= np.tensordot(terms, self.typical[:, markers], axes=1)
+        columns[np.isnan(values)] = 0
+        return columns
+
+    def typical_values(self, male: int, age: float) -> np.ndarray:
+        """Return about the median of each marker in people of this sex and age."""
+        terms = age_sex_terms(np.array([male]), self.within_ages(np.array([age])), self.age_knots)
+        means = terms[0] @ self.typical[:, :, 0]
+        tables = zip(means, self.scores[male], self.quantiles[male], strict=True)
+        return np.array([np.interp(*table) for table in tables])
+
+    def within_ages(self, age: np.ndarray) -> np.ndarray:
+        """Return the nearest ages that lie within those of the training rows."""
+        return np.clip(age, self.age_knots[0], self.age_knots[-1])
+
+
+def age_sex_terms(male: np.ndarray, age: np.ndarray, knots: np.ndarray) -> np.ndarray:
+    """Return a constant, sex, a natural spline of age, and sex by age."""
+    spline = natural_basis(age, knots)
+    return np.column_stack([np.ones(len(age)), male, spline, spline[:, :1] * male[:, None]])
+
+
+def smoothed_quantiles(values: np.ndarray) -> np.ndarray:
+    """Return the quantiles at SHARES_BELOW, after averaging neighbouring values."""
+    averaged = np.convolve(np.sort(values), np.ones(_WINDOW) / _WINDOW, mode="valid")
+    return np.quantile(averaged, SHARES_BELOW)
+
+
+def _normal_scores(marker: np.ndarray, of_sex: np.ndarray) -> np.ndarray:
+    """Return quantiles and their normal scores. A sex with few values shares everyone's."""
+    measured = np.isfinite(marker)
+    values = marker[measured & of_sex if (measured & of_sex).sum() >= FEWEST_VALUES else measured]
+    if len(values) < FEWEST_VALUES:
+        return np.zeros((2, len(NORMAL_SCORES)))
+    # In single precision, the mean of tied values is exactly their value.
+    quantiles, ordered = smoothed_quantiles(values).astype("f4"), np.sort(values).astype("f4")
+    middle_rank = (ordered.searchsorted(quantiles) + ordered.searchsorted(quantiles, "right")) / 2
+    shares = np.clip(middle_rank / len(values), SHARES_BELOW[0], SHARES_BELOW[-1])
+    return np.array([quantiles, [NormalDist().inv_cdf(share) for share in shares]])

@@ -1,0 +1,81 @@
+"""Scores a frame of people with the `PanelModel`s of several folds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bioage.clocks.panelage.model import SUMMARY_COLUMNS, PanelModel
+
+
+@dataclass(frozen=True)
+class PanelScorer:
+    """Takes frames of markers in the catalogue's units, `age` and `sex`. Any marker may be absent.
+
+    Attributes:
+        markers: The models' markers, in order.
+        models: One model for each fold.
+        fewest_markers: How many markers a person needs for a score.
+        fold_of: Takes `male` and age, and says which one model scores each person. Without it,
+            everyone gets the mean of all the models.
+    """
+
+    markers: tuple[str, ...]
+    models: Sequence[PanelModel]
+    fewest_markers: int = 1
+    fold_of: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
+
+    def __call__(self, people: pd.DataFrame) -> pd.Series:
+        """Return each person's biological age."""
+        return self.details(people)["biological_age"]
+
+    def details(self, people: pd.DataFrame) -> pd.DataFrame:
+        """Return the model's SUMMARY_COLUMNS, and `acceleration`, which is the gap to age."""
+        found = self._gathered(people, SUMMARY_COLUMNS, PanelModel.summary)
+        return found.assign(acceleration=found["biological_age"] - people["age"])
+
+    def parts(self, people: pd.DataFrame) -> pd.DataFrame:
+        """Return the years that each of the frame's markers adds. They add up to `acceleration`."""
+        return self._gathered(people, self._markers_in(people), PanelModel.parts)
+
+    def _markers_in(self, people: pd.DataFrame) -> list[str]:
+        return [marker for marker in self.markers if marker in people]
+
+    def _gathered(
+        self,
+        people: pd.DataFrame,
+        columns: Sequence[str],
+        ask: Callable[[PanelModel, np.ndarray, np.ndarray], np.ndarray],
+    ) -> pd.DataFrame:
+        markers = self._markers_in(people)
+        places = np.array([self.markers.index(marker) for marker in markers], dtype=int)
+        inputs = model_inputs(people, markers)
+        known = ~np.isnan(inputs)
+        can_score = known[:, -2:].all(axis=1) & (known[:, :-2].sum(axis=1) >= self.fewest_markers)
+        found = np.zeros((len(people), len(columns)))
+        found[~can_score] = np.nan
+        for model, rows, weight in self._shares(inputs, np.flatnonzero(can_score)):
+            if len(rows):
+                found[rows] += weight * ask(model, inputs[rows], places)
+        return pd.DataFrame(found, people.index, list(columns))
+
+    def _shares(
+        self, inputs: np.ndarray, rows: np.ndarray
+    ) -> Iterator[tuple[PanelModel, np.ndarray, float]]:
+        """Yield each model, the rows that it scores, and its weight in their scores."""
+        if self.fold_of is None:
+            yield from ((model, rows, 1 / len(self.models)) for model in self.models)
+        else:
+            fold = self.fold_of(inputs[rows, -2], inputs[rows, -1])
+            yield from ((model, rows[fold == k], 1) for k, model in enumerate(self.models))
+
+
+def model_inputs(people: pd.DataFrame, markers: Sequence[str]) -> np.ndarray:
+    """Return these markers, then `male` and age, with NaN for whatever is unknown."""
+    sex = people["sex"]
+    male = sex.isin(["male"]).astype(float).where(sex.isin(["female", "male"]))
+    inputs = np.empty((len(people), len(markers) + 2))
+    inputs[:, :-2] = people[list(markers)].to_numpy(float, na_value=np.nan)
+    inputs[:, -2], inputs[:, -1] = male, people["age"].astype(float)
+    return inputs
