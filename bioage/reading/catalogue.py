@@ -1,23 +1,28 @@
-"""The markers that bioage knows, read from catalogue.yml."""
+"""The markers that bioage knows, read from catalogue.yml and names.yml, and its other words."""
 
 from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
 
 import yaml
-from pydantic import model_validator
 
 from bioage.study.base import Settings
 
+Span = tuple[float, float]
+
 
 class Unit(Settings):
-    """value in the catalogue's unit = factor * value in this unit + offset"""
+    """A value in the catalogue's unit is `factor` times the value in this one, plus `offset`."""
 
     factor: float = 1.0
     offset: float = 0.0
+    # A rare unit is inferred only for a usual median. A stated one is too like another to infer.
+    use: Literal["common", "rare", "stated"] = "common"
 
 
 class Marker(Settings):
+    """A measurement, with its names, its units and its ranges, which are all in `unit`."""
+
     label: str
     panel: str
     loinc: str | None = None
@@ -25,20 +30,20 @@ class Marker(Settings):
     kind: Literal["continuous", "dipstick"] = "continuous"
     unit: str = ""
     other_units: dict[str, Unit] = {}
-    # Headers that settle the unit by themselves, such as NHANES's variable names.
-    fixed_units: dict[str, str] = {}
-    # All three ranges are in `unit`.
-    median: tuple[float, float] | None = None  # Where an adult cohort's median can lie.
-    usual: tuple[float, float] | None = None  # Where about 95% of adults lie.
-    possible: tuple[float, float] | None = None  # What a living person can have.
+    fixed_units: dict[str, str] = {}  # Headers that settle the unit, such as NHANES's variables.
+    median: Span | None = None  # Where an adult cohort's median can lie.
+    stated_median: Span | None = None  # The same under a stated unit, where that differs.
+    usual: Span | None = None  # Where about 95% of adults lie.
+    possible: Span | None = None  # What a living person can have.
+    detection_limit: float | None = None  # A result of 0 lies below this.
+    look_alike: str | None = None  # A marker often found under this one's name.
     computed_from: list[str] = []  # Other markers, `age` or `sex`.
     measures_exposure: str | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _count_label_and_fixed_headers_as_synonyms(cls, entry: dict[str, Any]) -> dict[str, Any]:
-        names = [entry["label"], *entry.get("synonyms", []), *entry.get("fixed_units", {})]
-        return entry | {"synonyms": list(dict.fromkeys(names))}
+    @property
+    def short_name(self) -> str:
+        """Return the name that laboratories print, which is the first after the label."""
+        return self.synonyms[1]
 
 
 class KnownOutcome(Settings):
@@ -50,16 +55,41 @@ class KnownOutcome(Settings):
 
 
 class Catalogue(Settings):
+    """Every known marker and outcome, by the name that a study file uses."""
+
     markers: dict[str, Marker]
     outcomes: dict[str, KnownOutcome]
 
 
 @cache
 def catalogue() -> Catalogue:
-    text = files("bioage.reading").joinpath("catalogue.yml").read_text(encoding="utf-8")
-    return Catalogue.model_validate(yaml.load(text, yaml.CSafeLoader))
+    """Return the catalogue. A marker's synonyms include its label and all of its other headers."""
+    entries = _load("catalogue.yml")
+    for entry in entries["markers"].values():
+        fixed = entry.setdefault("fixed_units", {})
+        entry["synonyms"] = [entry["label"], *entry.get("synonyms", []), *fixed]
+    for source in _load("names.yml").values():
+        for names, headers in source.items():
+            for entry in (entries["markers"][name] for name in names.split(", ")):
+                for header, _, unit in (text.partition(" {") for text in parted(headers)):
+                    entry["synonyms"] += [] if header in entry["synonyms"] else [header]
+                    entry["fixed_units"] |= {header: unit.removesuffix("}")} if unit else {}
+    return Catalogue.model_validate(entries)
 
 
 def marker_named(name: str) -> Marker:
     """Return the catalogue's entry, or one with no unit or ranges for any other measurement."""
     return catalogue().markers.get(name) or Marker(label=name, panel="Other measurements")
+
+
+def parted(listing: str) -> list[str]:
+    """Return the items of a list as names.yml and vocabulary.yml write one."""
+    return listing.split("; ")
+
+
+def _load(name: str) -> Any:
+    text = files("bioage.reading").joinpath(name).read_text(encoding="utf-8")
+    return yaml.load(text, yaml.CSafeLoader)
+
+
+VOCABULARY = _load("vocabulary.yml")

@@ -3,7 +3,7 @@
 #
 # - A column with no stated unit gets the one unit that puts its median inside `median`. Widening
 #   that range, or adding a unit, can therefore turn a clear column into a question.
-# - A marker's label and its `fixed_units` headers count as synonyms.
+# - A marker's label and its `fixed_units` headers count as synonyms. names.yml has more.
 # - Headers that often mean something else (P, T3, PT, PCT, HT, BP) are left out on purpose.
 markers:
   # Glucose metabolism
@@ -145,7 +145,7 @@ markers:
     loinc: 14927-8
     synonyms: [TG, TRIG, TRIGS, triglyceride, triacylglycerol, 甘油三酯, 三酰甘油, 甘油三脂, 2571-8]
     unit: mmol/L
-    other_units: {mg/dL: {factor: 0.01129}}
+    other_units: {mg/dL: {factor: 0.01129}, g/L: {factor: 1.129, use: stated}}
     fixed_units: {LBXSTR: mg/dL, LBXTR: mg/dL, LBDSTRSI: mmol/L, LBDTRSI: mmol/L, ukb 30870: mmol/L}
     median: [0.5, 5]
     usual: [0.45, 5.2]
@@ -156,11 +156,12 @@ markers:
     loinc: 1869-7
     synonyms: [ApoA, ApoAI, apolipoprotein A, apolipoprotein A1, 载脂蛋白A1, 载脂蛋白AI]
     unit: g/L
-    other_units: &small_protein {mg/dL: {factor: 0.01}}
+    other_units: &small_protein {mg/dL: {factor: 0.01}, mg/L: {factor: 0.001, use: rare}}
     fixed_units: {ukb 30630: g/L}
     median: [0.9, 2]
     usual: [1, 2.2]
     possible: [0.02, 5]
+    look_alike: lipoprotein_a
   apob:
     label: Apolipoprotein B
     panel: Lipids
@@ -172,6 +173,18 @@ markers:
     median: [0.5, 1.7]
     usual: [0.5, 1.6]
     possible: [0.02, 6]
+  lipoprotein_a:
+    label: Lipoprotein(a)
+    panel: Lipids
+    loinc: 10835-7
+    synonyms: [Lp(a), Lpa, lipoprotein A, apolipoprotein(a), apo(a), 脂蛋白(a), 脂蛋白a]
+    unit: mg/dL
+    # Isoforms differ in size, so the factor from nmol/L is only an average.
+    other_units: {mg/L: {factor: 0.1}, g/L: {factor: 100}, nmol/L: {factor: 0.4167, use: stated}}
+    fixed_units: {ukb 30790: nmol/L}
+    median: [4, 39]
+    usual: [1, 110]
+    possible: [0, 600]
 
   # Kidney
   creatinine:
@@ -180,9 +193,10 @@ markers:
     loinc: 14682-9
     synonyms: [CREAT, CREA, CRE, Cr, SCr, serum creatinine, 肌酐, 血肌酐, 血清肌酐, 2160-0]
     unit: µmol/L
-    other_units: {mg/dL: {factor: 88.4}}
+    other_units: {mg/dL: {factor: 88.4}, mg/L: {factor: 8.84, use: rare}, mmol/L: {factor: 1000, use: rare}}
     fixed_units: {LBXSCR: mg/dL, LBDSCR: mg/dL, LBDSCRSI: µmol/L, ukb 30700: µmol/L}
     median: [40, 1100]
+    stated_median: [40, 300]
     usual: [45, 130]
     possible: [8, 3500]
   bun:
@@ -192,9 +206,10 @@ markers:
     synonyms: [blood urea nitrogen, urea nitrogen, serum urea, blood urea, 尿素, 尿素氮, 血尿素氮, 血尿素, urea N, 3094-0]
     unit: mmol/L
     # A molecule of urea (60.06 g/mol) holds two atoms of nitrogen (28.01 g/mol).
-    other_units: {mg/dL: {factor: 0.357}, mg/dL urea: {factor: 0.1665}, g/L: {factor: 16.65}}
+    other_units: {mg/dL nitrogen: {factor: 0.357}, mg/dL: {factor: 0.357}, mg/dL urea: {factor: 0.1665}, g/L: {factor: 16.65}}
     fixed_units: {LBXSBU: mg/dL, LBDSBUSI: mmol/L, ukb 30670: mmol/L}
     median: [3, 9.5]
+    stated_median: [2.5, 15]
     usual: [2.1, 9.5]
     possible: [0.3, 120]
   uric_acid:
@@ -293,7 +308,7 @@ markers:
     loinc: 1742-6
     synonyms: [ALAT, SGPT, GPT, ALT (SGPT), alanine transaminase, 谷丙转氨酶, 丙氨酸氨基转移酶, 丙氨酸转氨酶]
     unit: U/L
-    other_units: &enzyme {IU/L: {}, µkat/L: {factor: 60}}
+    other_units: &enzyme {IU/L: {}, µkat/L: {factor: 60}, nkat/L: {factor: 0.06, use: stated}}
     fixed_units: {LBXSATSI: U/L, ukb 30620: U/L}
     median: [8, 120]
     usual: [8, 70]
@@ -337,7 +352,7 @@ markers:
     loinc: 14631-6
     synonyms: [TBIL, TBILI, BILI, bilirubin total, 总胆红素, 1975-2]
     unit: µmol/L
-    other_units: &bilirubin {mg/dL: {factor: 17.1}}
+    other_units: &bilirubin {mg/dL: {factor: 17.1}, mg/L: {factor: 1.71, use: stated}}
     fixed_units: {LBXSTB: mg/dL, LBDSTB: mg/dL, LBDSTBSI: µmol/L, ukb 30840: µmol/L}
     median: [4, 45]
     usual: [3, 26]
@@ -484,6 +499,17 @@ markers:
     median: [2, 2.8]
     usual: [2.15, 2.6]
     possible: [0.8, 6]
+    look_alike: ionised_calcium
+  ionised_calcium:
+    label: Ionised calcium
+    panel: Electrolytes
+    loinc: 1995-0
+    synonyms: [ionized calcium, iCa, free calcium, 离子钙, 游离钙, 1994-3]
+    unit: mmol/L
+    other_units: {mg/dL: {factor: 0.2495}}
+    median: [1.05, 1.4]
+    usual: [1.1, 1.35]
+    possible: [0.3, 3]
   phosphorus:
     label: Phosphate
     panel: Electrolytes
@@ -501,7 +527,7 @@ markers:
     loinc: 2601-3
     synonyms: [serum magnesium, Mg, 镁, 血镁, 19123-9]
     unit: mmol/L
-    other_units: {mg/dL: {factor: 0.4114}, mEq/L: {factor: 0.5}}
+    other_units: {mg/dL: {factor: 0.4114}, mg/L: {factor: 0.04114, use: rare}, mEq/L: {factor: 0.5}}
     median: [0.65, 1.15]
     usual: [0.65, 1.05]
     possible: [0.1, 7]
@@ -599,11 +625,12 @@ markers:
     median: [11, 18]
     usual: [11.4, 16.6]
     possible: [8, 45]
+    look_alike: rdw_sd
   rdw_sd:
     label: Red cell distribution width (SD)
     panel: Red cells and platelets
     loinc: 21000-5
-    synonyms: [红细胞分布宽度SD, 红细胞分布宽度标准差, RDW fL, 红细胞分布宽度 RDW-SD]
+    synonyms: [RDW-SD, 红细胞分布宽度SD, 红细胞分布宽度标准差, RDW fL, 红细胞分布宽度 RDW-SD]
     unit: fL
     median: [36, 56]
     usual: [36, 54]
@@ -642,7 +669,7 @@ markers:
     loinc: 777-3
     synonyms: [PLT, PLTS, platelet, thrombocytes, 血小板, 血小板计数, 血小板数]
     unit: 10^9/L
-    other_units: {10^3/µL: {}, 10^3/mm³: {}, K/µL: {}, 1000/µL: {}, G/L: {}, /nL: {}, 10^4/µL: {factor: 10}, /µL: {factor: 0.001}, /mm³: {factor: 0.001}}
+    other_units: {10^3/µL: {}, 10^3/mm³: {}, K/µL: {}, 1000/µL: {}, G/L: {}, /nL: {}, 10^4/µL: {factor: 10}, 10^5/µL: {factor: 100, use: rare}, 10^5/mm³: {factor: 100, use: rare}, /µL: {factor: 0.001}, /mm³: {factor: 0.001}}
     fixed_units: {LBXPLTSI: 10^9/L, ukb 30080: 10^9/L}
     median: [100, 400]
     usual: [135, 410]
@@ -687,9 +714,9 @@ markers:
     label: White cell count
     panel: White cells
     loinc: 6690-2
-    synonyms: [WCC, TLC, WBC count, white cells, white blood cells, white blood cell count, leukocytes, leucocytes, leukocyte count, leucocyte count, White blood cell (leukocyte) count, 白细胞, 白细胞计数, 白细胞数]
+    synonyms: [WCC, WBC count, white cells, white blood cells, white blood cell count, leukocytes, leucocytes, leukocyte count, leucocyte count, White blood cell (leukocyte) count, 白细胞, 白细胞计数, 白细胞数]
     unit: 10^9/L
-    other_units: &cells {10^3/µL: {}, 10^3/mm³: {}, K/µL: {}, 1000/µL: {}, G/L: {}, /nL: {}, /µL: {factor: 0.001}, cells/µL: {factor: 0.001}, /mm³: {factor: 0.001}, cells/mm³: {factor: 0.001}}
+    other_units: &cells {10^3/µL: {}, 10^3/mm³: {}, K/µL: {}, 1000/µL: {}, G/L: {}, /nL: {}, /µL: {factor: 0.001}, cells/µL: {factor: 0.001}, /mm³: {factor: 0.001}, cells/mm³: {factor: 0.001}, 10^6/L: {factor: 0.001}, 10^2/µL: {factor: 0.1, use: stated}}
     fixed_units: {LBXWBCSI: 10^9/L, ukb 30000: 10^9/L}
     median: [3.8, 13]
     usual: [3.6, 12.2]
@@ -753,7 +780,7 @@ markers:
     label: Neutrophil count
     panel: White cells
     loinc: 751-8
-    synonyms: [NEU#, NEUT#, NE#, NEUT, ANC, neutrophils#, absolute neutrophils, absolute neutrophil count, Neutrophill count, 中性粒细胞计数, 中性粒细胞绝对值, 中性粒细胞数, 中性粒细胞#]
+    synonyms: [NEU#, NEUT#, NE#, ANC, neutrophils#, absolute neutrophils, absolute neutrophil count, Neutrophill count, 中性粒细胞计数, 中性粒细胞绝对值, 中性粒细胞数, 中性粒细胞#]
     unit: 10^9/L
     other_units: *cells
     fixed_units: {LBDNENO: 10^9/L, ukb 30140: 10^9/L}
@@ -826,11 +853,12 @@ markers:
     loinc: 1988-5
     synonyms: [hs-CRP, CRP hs, high-sensitivity CRP, high-sensitivity C-reactive protein, hs C-reactive protein, C反应蛋白, 超敏C反应蛋白, 高敏C反应蛋白, 30522-7]
     unit: mg/L
-    other_units: {mg/dL: {factor: 10}, µg/mL: {}, ng/mL: {factor: 0.001}}
+    other_units: {mg/dL: {factor: 10}, µg/mL: {}, ng/mL: {factor: 0.001, use: rare}, nmol/L: {factor: 0.105, use: stated}}
     fixed_units: {LBXCRP: mg/dL, LBXHSCRP: mg/L, ukb 30710: mg/L}
     median: [0.28, 12]
     usual: [0.1, 22]
     possible: [0.005, 700]
+    detection_limit: 0.1
   esr:
     label: Erythrocyte sedimentation rate
     panel: Inflammation
@@ -860,7 +888,7 @@ markers:
     loinc: 14798-3
     synonyms: [Fe, serum iron, 铁, 血清铁, 2498-4]
     unit: µmol/L
-    other_units: &iron {µg/dL: {factor: 0.1791}, mcg/dL: {factor: 0.1791}}
+    other_units: &iron {µg/dL: {factor: 0.1791}, mcg/dL: {factor: 0.1791}, mg/L: {factor: 17.91, use: rare}, µg/L: {factor: 0.01791, use: rare}}
     fixed_units: {LBXSIR: µg/dL, LBDSIRSI: µmol/L, LBXIRN: µg/dL, LBDIRNSI: µmol/L}
     median: [6, 27]
     usual: [4.5, 31]

@@ -1,4 +1,4 @@
-"""Sex, yes and no, dipsticks and other categories, in their usual spellings."""
+"""Sex, yes and no, and other categories, in their usual spellings."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,37 +7,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bioage.reading.catalogue import VOCABULARY, parted
 from bioage.reading.headers import key
 from bioage.reading.numbers import MISSING, tidy
-from bioage.reading.table import Table, how_to_confirm, how_to_ignore, quoted
+from bioage.reading.table import Table, how_to_confirm, quoted
 from bioage.study.table import SexColumn
 
 
 def spellings(meanings: Mapping[Any, str]) -> dict[str, Any]:
+    """Return the meaning of each word, given each meaning's words parted by commas."""
     return {word: meaning for meaning, words in meanings.items() for word in words.split(", ")}
 
 
-SEXES = spellings(
-    {
-        "female": "f, female, females, woman, women, w, weiblich, femme, mujer, 女, 女性",
-        "male": "m, male, males, man, men, männlich, homme, hombre, 男, 男性",
-    }
-)
-YES_NO = spellings(
-    {
-        1.0: "1, yes, y, true, t, present, positive, pos, ja, oui, sí, 是, 有, 阳性",
-        0.0: "0, no, n, false, f, absent, negative, neg, nein, non, 否, 无, 阴性",
-    }
-)
-DEATH = YES_NO | spellings(
-    {
-        1.0: "dead, died, deceased, death, assumed deceased, 死亡",
-        0.0: "alive, censored, living, assumed alive, 存活",
-    }
-)
-UNKNOWN = {"unknown", "unk", "u", "not known", "don't know", "don’t know", "do not know", "未知"}
-UNKNOWN |= {"refused", "not stated", "prefer not to say", "prefer not to answer", "不详"}
-OTHER_SEXES = {"other", "x", "non-binary", "nonbinary", "intersex", "diverse", "indeterminate"}
+SEXES = {word: sex for sex in ("female", "male") for word in parted(VOCABULARY["sex"][sex])}
+OTHER_SEXES = set(parted(VOCABULARY["sex"]["other"]))
+ANSWERS = {meaning: parted(listing) for meaning, listing in VOCABULARY["answers"].items()}
+YES_NO = dict.fromkeys(ANSWERS["yes"], 1.0) | dict.fromkeys(ANSWERS["no"], 0.0)
+DEATH = YES_NO | dict.fromkeys(ANSWERS["dead"], 1.0) | dict.fromkeys(ANSWERS["alive"], 0.0)
+UNKNOWN = set(ANSWERS["unknown"])
 SEX_BY_HEADER = {
     "riagendr": {"1": "male", "2": "female"},
     **{
@@ -46,42 +33,41 @@ SEX_BY_HEADER = {
         for header in (sex, f"is{sex}")
     },
 }
-# A trace counts as negative, as in guidelines that call 1+ or more positive.
-DIPSTICK_NEGATIVE = re.compile(
-    r"-+|0|0\.5|neg.*|nil|none|normal|trace|tr|±|\+/?-|阴性.*|弱阳性.*|微量"
-)
-DIPSTICK_POSITIVE = re.compile(r"\++|[1-4] ?\+?|\+ ?[1-4]|pos.*|small|moderate|large|阳性.*")
 
 
 def as_text(cell: object) -> str:
-    """One spelling for a code, whether a format stored it as 2, 2.0 or "2"."""
+    """Return one spelling for a code, whether a format stored it as 2, 2.0 or "2"."""
     text = str(cell).strip()
     return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
 
 
 def code(cell: object) -> str:
+    """Return a cell as lower-case text with single spaces, for comparing it with others."""
     return re.sub(r"^([a-z]+)\.$", r"\1", " ".join(tidy(as_text(cell)).split()))
 
 
 def each_distinct(
     column: pd.Series, translate: Callable[[Any], Any], dtype: Any = object
 ) -> pd.Series:
+    """Return the column translated, with one call for each distinct value."""
     positions, distinct = pd.factorize(column)
     meanings = pd.Series([*map(translate, distinct.tolist()), None], dtype=dtype)
     return meanings.take(positions).set_axis(column.index)  # Missing cells are at -1.
 
 
 def read_codes(table: Table, column: str) -> pd.Series:
+    """Return the code of each cell, or None where it is missing."""
     return each_distinct(table.cells[column], lambda c: None if code(c) in MISSING else code(c))
 
 
 def stated_code(table: Table, column: str, stated: str) -> str:
-    """A study may give a labelled value by its number or by its label."""
+    """Return the code of a value that a study gives by its number or by its label."""
     labels = {code(value): label for value, label in table.value_labels.get(column, {}).items()}
     return code(labels.get(code(stated), stated))
 
 
 def listed(codes: pd.Series) -> str:
+    """Return the commonest codes, quoted for a message."""
     common = codes.value_counts().index
     if common.empty:
         return "nothing"
@@ -89,6 +75,7 @@ def listed(codes: pd.Series) -> str:
 
 
 def read_sex(table: Table, column: str, setting: SexColumn | None) -> pd.Series:
+    """Return "female" or "male" for each row, by its word, a legend or the study's codes."""
     codes = read_codes(table, column)
     meanings = SEXES | SEX_BY_HEADER.get(key(column), {})
     legend = tidy(f"{column} {table.descriptions.get(column, '')}")
@@ -113,6 +100,7 @@ def read_sex(table: Table, column: str, setting: SexColumn | None) -> pd.Series:
 
 
 def is_yes_no(codes: pd.Series, meanings: Mapping[str, float] = YES_NO) -> bool:
+    """Return whether every code means yes, no or unknown."""
     return set(codes.dropna().unique()) - UNKNOWN <= set(meanings)
 
 
@@ -171,7 +159,7 @@ def require_both_answers(table: Table, column: str, answers: pd.Series, no_code:
 
 
 def read_categories(table: Table, column: str) -> pd.Series:
-    """Levels that differ only in case or spacing are one, under the commonest spelling."""
+    """Return levels. Those that differ in case or spacing are one, under the commonest spelling."""
     codes = read_codes(table, column)
     texts = each_distinct(table.cells[column], as_text)[codes.notna()].value_counts()
     by_rarity = sorted(texts.index, key=lambda text: (texts[text], text))
@@ -182,30 +170,3 @@ def read_categories(table: Table, column: str) -> pd.Series:
 def _in_order(level: str) -> tuple[float, str]:
     number = re.match(r"-?\d+(\.\d+)?", level)
     return float(number[0]) if number else np.inf, level.casefold()
-
-
-def read_dipstick(table: Table, column: str) -> pd.Series:
-    results = each_distinct(table.cells[column], _dipstick, float)
-    unreadable = results.eq(-1)
-    if unreadable.sum() > max(2, 0.1 * results.count()):
-        row = unreadable.idxmax()
-        raise table.fault(
-            column,
-            f"{quoted(table.cells.at[row, column])} is not a dipstick result (-, trace, +, 2+). "
-            f"Correct the column, or {how_to_ignore(column)}.",
-            row,
-        )
-    results = results.mask(unreadable)
-    table.note("blanked", column, "not a dipstick result", unreadable.sum())
-    if not pd.api.types.is_numeric_dtype(table.cells[column]) or table.cells[column].max() > 1:
-        table.note("converted", column, "to positive (1+ or more) or negative", results.count())
-    return results
-
-
-def _dipstick(cell: object) -> float:
-    text = code(cell).strip("'()").replace("—", "-").replace("–", "-")
-    if DIPSTICK_NEGATIVE.fullmatch(text):
-        return 0.0
-    if DIPSTICK_POSITIVE.fullmatch(text):
-        return 1.0
-    return np.nan if text in MISSING else YES_NO.get(text, -1.0)

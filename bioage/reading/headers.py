@@ -1,4 +1,4 @@
-"""What a column's header says: which marker or role it holds, and in what unit."""
+"""What a column's header says: which marker it holds, and in what unit."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from bioage.reading.biobank import plain_name
-from bioage.reading.catalogue import Marker, catalogue
+from bioage.reading.catalogue import VOCABULARY, Marker, catalogue, parted
 
 ROLES = {
     "id": "id, subject id, subject, participant id, participant, patient id, patient, person id, "
@@ -33,70 +33,56 @@ ROLES = {
     "unit": "unit, units, result unit, result units, uom, lborresu, 单位",
     "specimen": "specimen, specimen type, sample type, fluid, lbspec, 标本, 标本类型, 样本类型",
 }
-FILLER = {"serum", "plasma", "level", "value", "result", "血清", "测定"}
+MOST_WORDS = 20
 BRACKETED = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]\s*")
-# Chinese has no spaces, so set its fillers and any Latin abbreviation apart.
-UNSPACED = re.compile(r"血清|测定|[a-z\d]+")
-# Applied in order, to a unit without its punctuation.
-UNIT_SPELLINGS = [
-    (r"^(in|x)(?=.)(?!ch)", ""),
-    (r"cells|per(?!cent)", ""),
-    (r"^10e(?=\d)", "10"),
-    (r"^(thousand|thous?|tsd)", "103"),
-    (r"^(million|mio|mill?)(?=ul|mm3|cumm)", "106"),
-    (r"^mc(?=g|mol)|micro", "u"),
-    (r"milli", "m"),
-    (r"deci", "d"),
-    (r"lit(re|er)$|l1$", "l"),
-    (r"moles?", "mol"),
-    (r"grams?|^gm(?=dl|l$|pct)", "g"),
-    (r"(?<=g)(pct|100ml)$", "dl"),
-    (r"(?<=^[gt])pt", ""),
-    (r"cumm$", "mm3"),
-    (r"iu|^(ui|ie|units?)(?=l$)", "u"),
-    (r"^percent$", "pct"),
-]
+ACCENTS = re.compile("[\u0300-\u036f\u3099\u309a\u00ad\u200b-\u200f\u2060\ufeff]")
+# Signs that carry meaning, and would be lost with the punctuation.
+SIGNS = {"%": " pct ", "#": " abs ", "++": " 2 plus ", "2+": " 2 plus ", "μ": "u"}
+# Chinese, Japanese and Korean need no spaces, so a Latin abbreviation among them is set apart.
+UNSPACED = re.compile("[\u1100-\u11ff\u3040-\u30ff\u4e00-\u9fff]+")
 
 
 class Match(NamedTuple):
+    """A marker that a header can mean."""
+
     marker: str
     unit: str | None  # As the header spells it, which the catalogue may not know.
 
 
 def words(text: str) -> list[str]:
-    plain = unicodedata.normalize("NFKD", text).casefold().replace("μ", "u")
-    plain = "".join(c for c in plain if unicodedata.category(c) not in {"Mn", "Cf"})
-    if re.search(r"[\u4e00-\u9fff]", plain):
-        plain = UNSPACED.sub(r" \g<0> ", plain)
-    return re.findall(r"[^\W_]+", plain.replace("%", " pct ").replace("#", " abs "))
+    """Return the words of a text in lower case, without accents or punctuation."""
+    plain = ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    for sign, word in SIGNS.items():
+        plain = plain.replace(sign, word)
+    return re.findall(r"[^\W_]+", UNSPACED.sub(r" \g<0> ", plain))
 
 
 @cache
 def key(text: str) -> str:
-    """The same for spellings that differ only in case, accents, spaces or punctuation."""
+    """Return one spelling for texts that differ only in case, accents, spaces or punctuation."""
     return "".join(words(text))
 
 
 def keys(listing: str) -> frozenset[str]:
+    """Return the key of each text in a list that is parted by commas."""
     return frozenset(key(item) for item in listing.split(","))
 
 
 @cache
 def unit_key(text: str) -> str:
-    spelling = key(text)
-    for pattern, replacement in UNIT_SPELLINGS:
-        spelling = re.sub(pattern, replacement, spelling)
-    return spelling
+    """Return one spelling for all the ways to write a unit."""
+    return _respelt(key(text), "unit_spellings")
 
 
 def unit_named(marker: Marker, text: str) -> str | None:
-    """The catalogue's spelling of one of this marker's units."""
+    """Return the catalogue's spelling of one of this marker's units, if the text is one."""
     known = [marker.unit, *marker.other_units]
     return next((unit for unit in known if unit_key(unit) == unit_key(text)), None)
 
 
 @cache
 def is_unit(text: str) -> bool:
+    """Return whether the text is the unit of any marker, or of age."""
     markers = catalogue().markers.values()
     return bool(key(text)) and (
         key(text) in keys("years, year, yrs, y, 岁") or any(unit_named(m, text) for m in markers)
@@ -107,21 +93,21 @@ def is_unit(text: str) -> bool:
 def role(header: str) -> str | None:
     # A legend, as in "sex (1 = male, 2 = female)", is no part of the name.
     name = re.split(r"[(\[（:]\W*\w+\s*=", plain_name(header))[0]
-    return next((role for role, names in _role_keys().items() if key(name) in names), None)
+    return next((role for role, names in ROLES.items() if key(name) in keys(names)), None)
 
 
 @cache
 def recognise(header: str) -> tuple[Match, ...]:
-    """The markers that this header can mean. More than one leaves it to the values."""
+    """Return the markers that this header can mean. More than one leaves it to the values."""
     header = plain_name(header)
-    markers, parts = catalogue().markers, words(header)
-    if len(parts) > 20:
+    markers, parts = catalogue().markers, name_words(header)
+    if len(parts) > MOST_WORDS:
         return ()
     for cut in range(len(parts) - 1, 0, -1):
-        unit = " ".join(parts[cut:])
-        known = [(name, unit_named(markers[name], unit)) for name in _named(parts[:cut])]
-        if found := tuple(Match(name, unit) for name, unit in known if unit):
-            return found
+        if is_unit(unit := " ".join(parts[cut:])):
+            known = [(name, unit_named(markers[name], unit)) for name in _named(parts[:cut])]
+            if found := tuple(Match(name, unit) for name, unit in known if unit):
+                return found
     if names := _named(parts):
         return tuple(Match(name, unit_in_header(markers[name], header)) for name in names)
     if bracketed := BRACKETED.fullmatch(unicodedata.normalize("NFKC", header)):
@@ -133,7 +119,7 @@ def recognise(header: str) -> tuple[Match, ...]:
 
 
 def unit_in_header(marker: Marker, header: str) -> str | None:
-    """The unit that a header fixes or ends in, whatever it calls the marker."""
+    """Return the unit that a header fixes or ends in, whatever it calls the marker."""
     for name, unit in marker.fixed_units.items():
         if key(name) == key(header):
             return unit
@@ -142,35 +128,63 @@ def unit_in_header(marker: Marker, header: str) -> str | None:
     return next(filter(None, endings), None)
 
 
-def _named(parts: list[str]) -> list[str]:
-    """The markers with this name, or with both of two names, as in "谷丙转氨酶ALT"."""
-    twice = (
-        [name for name in _called(parts[:cut]) if name in _called(parts[cut:])]
-        for cut in range(1, len(parts))
-    )
-    return _called(parts) or next(filter(None, twice), [])
+def name_words(header: str) -> list[str]:
+    """Return a header's words, keeping apolipoprotein(a) apart from apolipoprotein A."""
+    return words(header.replace("(a)", " little a "))
 
 
-def _called(parts: list[str]) -> list[str]:
-    index, bare = _marker_index(), [word for word in parts if word not in FILLER]
-    spellings = ("".join(parts), " ".join(sorted(parts)), "".join(bare), " ".join(sorted(bare)))
-    return next((index[spelling] for spelling in spellings if spelling in index), [])
+def markers_called(parts: list[str]) -> list[str]:
+    """Return the markers that have these words as a name, in any order unless it is a ratio."""
+    respelt = _respelt(" ".join(parts), "name_spellings")
+    bare = _fillers().sub(" ", respelt).split()
+    index = name_index()
+    for spelling in ("".join(parts), *_spellings(respelt.split()), *_spellings(bare)):
+        if spelling in index:
+            return index[spelling]
+    # A type of cell is a count or a share, and "#" or "%" says which.
+    for sign, unit in (("abs", "10^"), ("pct", "%")):
+        if sign in bare:
+            names = index.get("".join(word for word in bare if word != sign), [])
+            return [name for name in names if catalogue().markers[name].unit.startswith(unit)]
+    return []
 
 
 @cache
-def _role_keys() -> dict[str, frozenset[str]]:
-    return {role: keys(names) for role, names in ROLES.items()}
-
-
-@cache
-def _marker_index() -> dict[str, list[str]]:
+def name_index() -> dict[str, list[str]]:
+    """Return the markers that go by each name, under the name's words both joined and sorted."""
     index: dict[str, list[str]] = defaultdict(list)
     for name, marker in catalogue().markers.items():
-        names = [words(text) for text in (name, marker.loinc or name, *marker.synonyms)]
-        # Without its % or #, "LYM" is a share or a count, as the unit or the values decide.
-        stems = [parts[:1] for parts in names if parts[1:] in (["pct"], ["abs"]) and parts[0][2:]]
-        for parts in names + stems:
-            for spelling in ("".join(parts), " ".join(sorted(parts))):
+        texts = (name, marker.loinc or name, *marker.synonyms)
+        lines = "\n".join(" ".join(name_words(text)) for text in texts)
+        for line in f"{lines}\n{_respelt(lines, 'name_spellings')}".splitlines():
+            # Albumin to globulin is not globulin to albumin.
+            for spelling in _spellings(line.split())[: 1 if "ratio" in marker.label.split() else 2]:
                 if name not in index[spelling]:
                     index[spelling].append(name)
     return dict(index)
+
+
+def _spellings(parts: list[str]) -> tuple[str, str]:
+    return "".join(parts), " ".join(sorted(parts))
+
+
+def _named(parts: list[str]) -> list[str]:
+    """Return the markers with this name, or with both of two names, as in "谷丙转氨酶ALT"."""
+    twice = (
+        [name for name in markers_called(parts[:cut]) if name in markers_called(parts[cut:])]
+        for cut in range(1, len(parts))
+    )
+    return markers_called(parts) or next(filter(None, twice), [])
+
+
+@cache
+def _respelt(text: str, rules: str) -> str:
+    for pattern, replacement in VOCABULARY[rules].items():
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+@cache
+def _fillers() -> re.Pattern[str]:
+    fillers = map(key, parted(VOCABULARY["fillers"]))
+    return re.compile("|".join(w if UNSPACED.match(w) else rf"\b{w}\b" for w in fillers))

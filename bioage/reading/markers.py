@@ -1,156 +1,135 @@
-"""Which columns are markers, and their values."""
+"""The values of every marker in a table."""
 
-from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
 from bioage.errors import BioageError
-from bioage.reading.catalogue import catalogue
-from bioage.reading.headers import Match, recognise, unit_in_header
-from bioage.reading.measurements import Measurement, read_measurement
-from bioage.reading.table import Table, quoted
-from bioage.reading.units import FEWEST_FOR_A_MEDIAN
-from bioage.study.markers import MarkerColumn
+from bioage.reading.candidates import Candidate, find_candidates, held_twice
+from bioage.reading.candidates import find_marker as find_marker  # TRANSITIONAL
+from bioage.reading.catalogue import catalogue, marker_named
+from bioage.reading.measurements import LOGGED_UNIT, Measurement, question, read_measurement
+from bioage.reading.table import Table, how_to_ignore, quoted
+from bioage.reading.units import FEWEST_FOR_A_MEDIAN, UnitDoubt, Units
 from bioage.study.settings import Study
 
 
-@dataclass(frozen=True)
-class Candidate:
-    column: str
-    matches: tuple[Match, ...]
-    unit: str | None = None
-    named: bool = False
-
-
-def matches_of(table: Table, column: str) -> tuple[Match, ...]:
-    """What the header says, filled in from a statistical package's label for the column."""
-    by_header = recognise(table.repeated.get(column, column))
-    by_label = recognise(table.descriptions.get(column, ""))
-    if by_header and by_header[0].unit:
-        return by_header
-    names = {match.marker for match in by_header}
-    return tuple(m for m in by_label if m.marker in names or not names) or by_header
-
-
-def find_marker(table: Table, name: str, setting: str) -> str:
-    """The column with this header, or else the only one that holds the marker of this name."""
-    if name not in table.cells:
-        holders = [
-            column
-            for column in table.headers
-            if any(match.marker == name for match in matches_of(table, column))
-        ]
-        sure = [column for column in holders if len(matches_of(table, column)) == 1] or holders
-        if len(sure) > 1 and table.lookup(name) is None:
-            raise _twice(table, sure[0], sure[1], name)
-        name = sure[0] if len(sure) == 1 and table.lookup(name) is None else name
-    return table.find(name, setting)
-
-
 def read_markers(
-    table: Table, study: Study, reserved: set[str], scoring: bool
+    table: Table,
+    study: Study,
+    reserved: set[str],
+    scoring: bool,
+    wanted: Collection[str] | None = None,
 ) -> tuple[dict[str, Measurement], list[str]]:
-    """Every marker that can be read, in catalogue order, and those that the study asks for."""
+    """Return every marker that can be read, and the names of those that the study asks for.
+
+    The catalogue's markers come first, in its order. `wanted` are the markers of the clock that
+    will score the table: no others are returned or asked about.
+    """
     found: dict[str, Measurement] = {}
-    wanted: set[str] = set()
+    inputs: set[str] = set()
     doubtful: set[str] = set()
-    for candidate in _candidates(table, study, reserved):
-        column, needed = candidate.column, candidate.named or study.markers is None
+    named: set[str] = set()
+    for candidate in find_candidates(table, study, reserved, wanted or ()):
+        column, names = candidate.column, {match.marker for match in candidate.matches}
+        if candidate.logged and names & (found.keys() | doubtful):
+            continue
+        needed = candidate.named or study.markers is None
+        if wanted is not None:
+            needed = not (names.isdisjoint(wanted) or (names <= named and not candidate.named))
+        named |= names if candidate.named else set()
         table.used.add(column)
         trial = replace(table, notes=[])  # A column that is set aside leaves no other notes.
         trial.decimal = table.decimal
         try:
-            new = read_measurement(trial, column, candidate.matches, candidate.unit, scoring)
+            new = _read(trial, candidate, scoring)
         except BioageError as error:
-            if candidate.named or (needed and (scoring or not _is_rare(table, column))):
+            doubtful |= names - found.keys() if needed else set()
+            if needed and (candidate.named or scoring or not _is_rare(table, column)):
                 table.problems.extend(error.problems)
-            else:
+            elif wanted is None:
                 table.doubts[column] = error
                 _leave_out(table, column, "Its unit or its values are in doubt.")
             continue
         old = found.get(new.marker)
-        if not (new.values.count() or candidate.named or scoring):
+        if wanted is not None and new.marker not in wanted:
+            found.setdefault(new.marker, new)  # Its unit may still tell of the others'.
+        elif not (new.values.count() or candidate.named or scoring):
             _leave_out(table, column, "It has no usable values.")
-        elif old is None or not (old.values.count() or new.marker in wanted):
+        elif old is None or not (old.values.count() or new.marker in inputs):
             found[new.marker] = new
             table.notes.extend(trial.notes)
-            wanted |= {new.marker} if needed else set()
-        elif _agree(old, new) or (new.marker in wanted and not needed):
+            doubtful.discard(new.marker)
+            inputs |= {new.marker} if needed else set()
+        elif new.marker in inputs and not needed:
             _leave_out(table, column, f"{quoted(old.column)} is used for the same marker.")
+        elif _agree(old, new):
+            found[new.marker] = _joined(table, old, new, trial)
         elif needed:
-            table.problems.append(str(_twice(table, old.column, column, new.marker)))
+            table.problems.append(str(held_twice(table, old.column, column, new.marker)))
         else:
             doubtful.add(new.marker)
             for either in (old.column, column):
                 _leave_out(table, either, "Another column holds the same marker.")
-    found = {n: found[n] for n in catalogue().markers if n in found and n not in doubtful}
-    return found, [name for name in found if name in wanted]
-
-
-def _candidates(table: Table, study: Study, reserved: set[str]) -> list[Candidate]:
-    units, named = {}, []
-    for name, unit in study.units.items():
-        with table.collecting():
-            column = find_marker(table, name, "units")
-            units[column] = unit
-    for setting in study.markers or []:
-        with table.collecting():
-            column = find_marker(table, setting.column, "markers")
-            if column in reserved:
-                raise table.fault(column, "it has another role, so remove it from `markers`.")
-            meant = _named_matches(table, column, setting)
-            named.append(Candidate(column, meant, setting.unit or units.get(column), named=True))
-    taken = reserved | {candidate.column for candidate in named}
-    others = [
-        Candidate(column, matches, units.get(column))
-        for column in table.headers
-        if column not in taken and (matches := matches_of(table, column))
+    _question_twin_units(table, found, inputs)
+    order = dict.fromkeys([*catalogue().markers, *found])
+    kept = [
+        n for n in order if n in found and n not in doubtful and (wanted is None or n in wanted)
     ]
-    for column in units.keys() - taken - {candidate.column for candidate in others}:
-        table.problems.append(str(_unrecognised(table, column)))
-    return named + others
+    return {name: found[name] for name in kept}, [name for name in kept if name in inputs]
 
 
-def _named_matches(table: Table, column: str, setting: MarkerColumn) -> tuple[Match, ...]:
-    known, matches = catalogue().markers, matches_of(table, column)
-    if setting.marker is None:
-        if not matches:
-            raise _unrecognised(table, column)
-        return tuple(match for match in matches if match.marker == setting.column) or matches
-    if setting.marker not in known:
-        close = [match.marker for match in recognise(setting.marker)]
-        close += get_close_matches(setting.marker.lower(), known, n=1)
-        advice = f"Did you mean {close[0]}?" if close else "See docs/markers.md for the names."
-        raise table.fault(column, f"there is no marker {quoted(setting.marker)}. {advice}")
-    unit = unit_in_header(known[setting.marker], column) or next((m.unit for m in matches), None)
-    return (Match(setting.marker, unit),)
+def _read(table: Table, candidate: Candidate, scoring: bool) -> Measurement:
+    column = candidate.column
+    if candidate.logged and not LOGGED_UNIT.fullmatch(candidate.unit or ""):
+        marker = marker_named(candidate.matches[0].marker)
+        units = Units(candidate.matches[0].marker, column).inferable[:2]
+        choices = [f"ln({plus}{unit})" for unit in units for plus in ("", "1 + ")]
+        problem = (
+            f"is it a logarithm of {marker.label}, and of which unit? The base may be ln, log2 or "
+            f"log10. If you don't need it, {how_to_ignore(column)}."
+        )
+        raise question(table, column, UnitDoubt(problem, choices=choices))
+    return read_measurement(table, column, candidate.matches, candidate.unit, scoring)
 
 
-def _unrecognised(table: Table, column: str) -> BioageError:
-    return table.fault(
-        column,
-        f"which marker is it? Write `{{column: {quoted(column)}, marker: NAME}}` under `markers`, "
-        "with a name from docs/markers.md.",
-    )
-
-
-def _twice(table: Table, first: str, second: str, marker: str) -> BioageError:
-    return table.fault(
-        first,
-        f"it and {quoted(second)} both hold {catalogue().markers[marker].label}. Leave one out "
-        "with `ignore: [HEADER]` in the study file.",
-    )
+def _question_twin_units(table: Table, found: dict[str, Measurement], inputs: set[str]) -> None:
+    """Ask about bare triglycerides beside glucose in g/L, since no median tells that unit."""
+    habits = {(marker_named(name).unit, read.unit) for name, read in found.items()}
+    for read in (
+        found[name] for name in found if name in inputs and found[name].source == "values"
+    ):
+        units = Units(read.marker, read.column)
+        twins = [u for u in units.distinct if u not in units.inferable and (read.unit, u) in habits]
+        if read.unit == units.marker.unit and (twins := units.fitting(read.values.dropna(), twins)):
+            problem = f"it fits {read.unit}, but also {twins[0]}, which other columns are in."
+            doubt = UnitDoubt(problem, choices=[read.unit, *twins])
+            table.problems.append(str(question(table, read.column, doubt)))
 
 
 def _is_rare(table: Table, column: str) -> bool:
-    """Too few results to settle a unit, and far too few for a clock to use."""
+    """Return whether there are too few results to settle a unit, and far too few for a clock."""
     return table.cells[column].count() < min(FEWEST_FOR_A_MEDIAN, 0.1 * len(table.cells))
 
 
 def _agree(first: Measurement, second: Measurement) -> bool:
-    """The same results in two units, to within rounding."""
-    return bool(np.isclose(first.values, second.values, rtol=0.03, equal_nan=True).mean() >= 0.99)
+    """Return whether two columns give the same results, to within rounding, where both have any."""
+    both = first.values.notna() & second.values.notna()
+    differ = ~np.isclose(first.values[both], second.values[both], rtol=0.03)
+    return bool(differ.sum() <= 0.01 * both.sum())
+
+
+def _joined(table: Table, first: Measurement, second: Measurement, trial: Table) -> Measurement:
+    """Return the first column with its gaps filled from the second, whose notes `trial` holds."""
+    gained = first.values.isna() & second.values.notna()
+    if not gained.any():
+        _leave_out(table, second.column, f"{quoted(first.column)} is used for the same marker.")
+        return first
+    table.notes.extend(trial.notes)
+    table.note("substituted", first.column, f"taken from {quoted(second.column)}", gained.sum())
+    flags = {why: rows & gained | first.flags.get(why, False) for why, rows in second.flags.items()}
+    return replace(first, values=first.values.fillna(second.values), flags=first.flags | flags)
 
 
 def _leave_out(table: Table, column: str, reason: str) -> None:

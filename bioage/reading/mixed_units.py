@@ -6,13 +6,12 @@ import pandas as pd
 from bioage.reading.units import FEWEST_FOR_A_MEDIAN, UnitDoubt, Units
 
 ADVICE = "Convert them to one unit, or add a column of units after it."
-IF_REAL = "If they are right as they are, give the column's unit in the study file."
 
 
 def require_one_cluster(values: pd.Series, units: Units, vouched: bool) -> None:
     """Refuse a second cluster of values that lies just where another unit would put it.
 
-    With `vouched`, a small cluster is taken for real, very ill people.
+    With `vouched`, or in a rare unit, a small cluster is taken for real, very ill people.
     """
     usual = {unit: values.between(*units.span("usual", unit)) for unit in units.inferable}
     main = max(usual, key=lambda unit: usual[unit].sum())
@@ -29,14 +28,15 @@ def require_one_cluster(values: pd.Series, units: Units, vouched: bool) -> None:
         strays = strays & (values != 0)
         # Impossible values are blanked, which is right for a few slips of the keyboard.
         harmless = not units.possible(values[strays], main).any()
-        share = 0.02 if harmless or vouched else 0.001
-        handful = 10 if vouched and not harmless else 3
+        lenient = vouched or units.known[other].use == "rare"
+        share = 0.02 if harmless or lenient else 0.001
+        handful = 10 if lenient and not harmless else 3
         if strays.sum() >= max(handful, share * len(values), 3 * approach.sum()):
-            advice = ADVICE if strays.mean() >= 0.02 else f"{ADVICE} {IF_REAL}"
             raise UnitDoubt(
                 f"{strays.sum():,} values, from this row on, look like {units.marker.label} in "
-                f"{other}, and the rest like {main}. {advice}",
+                f"{other}, and the rest like {main}. {ADVICE}",
                 row=strays.idxmax(),
+                if_real="" if harmless else "If they are real,",
             )
 
 
@@ -55,12 +55,15 @@ def require_no_step(values: pd.Series, units: Units) -> None:
     if z.max() < 5.5 or is_sorted or medians[0] <= 0:
         return
     step = np.log(medians[1] / medians[0])
-    for small in units.inferable:
-        for large in units.inferable:
+    common = [unit for unit in units.inferable if units.known[unit].use == "common"]
+    for small in common:
+        for large in common:
             factor = np.log(units.known[large].factor / units.known[small].factor)
             if factor > np.log(1.9) and abs(step - factor) < 0.22 * factor:
                 raise UnitDoubt(
                     f"{units.marker.label} jumps {np.exp(step):.1f}-fold about here, as it would "
-                    f"between {large} and {small}. {ADVICE} {IF_REAL}",
+                    f"between {large} and {small}. {ADVICE}",
                     row=values.index[cut],
+                    if_real="If the rows are sorted by something that explains it, such as an "
+                    "outcome,",
                 )

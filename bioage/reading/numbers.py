@@ -25,6 +25,8 @@ PLAIN = r"-?[0-9]+(?:\.[0-9]+)?"
 
 
 class Cell(NamedTuple):
+    """A number, and whatever else its cell said."""
+
     value: float = math.nan
     limit: int = 0  # -1 for "<", 1 for ">".
     flagged: bool = False
@@ -34,13 +36,14 @@ class Cell(NamedTuple):
 
 
 def tidy(text: str) -> str:
+    """Return the text in lower case, with plain digits and signs."""
     return (
         unicodedata.normalize("NFKC", text).replace("−", "-").replace("\0", "").strip().casefold()
     )
 
 
 def decimal_mark(cells: Iterable[object]) -> str | None:
-    """The mark that nearly all of these cells' unmistakable fractions use."""
+    """Return the mark that nearly all of these cells' unmistakable fractions use."""
     texts = (cell.strip() for cell in cells if isinstance(cell, str))
     fractions = (FRACTION.fullmatch(text) for text in texts if not EITHER_MARK.fullmatch(text))
     marks = [fraction[1] for fraction in fractions if fraction]
@@ -48,7 +51,7 @@ def decimal_mark(cells: Iterable[object]) -> str | None:
 
 
 def parse_numbers(column: pd.Series, decimal: str | None) -> pd.DataFrame:
-    """A row of `Cell` fields for each cell. `decimal` is the rest of the table's mark."""
+    """Return a row of `Cell` fields for each cell. `decimal` is the whole table's mark."""
     if pd.api.types.is_numeric_dtype(column):
         return _plain(column.to_numpy(dtype=float, na_value=np.nan), column.index)
     is_text = isinstance(column.dtype, pd.StringDtype)

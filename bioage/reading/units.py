@@ -1,104 +1,154 @@
 """Settling a column's unit. A doubt is always a question for the user."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
-from bioage.reading.catalogue import Unit, catalogue
-from bioage.reading.headers import key, unit_key
+from bioage.reading.catalogue import VOCABULARY, Span, Unit, marker_named, parted
+from bioage.reading.headers import key, unit_named
+from bioage.reading.table import quoted
 
 FEWEST_FOR_A_MEDIAN = 20
+FAR_FROM_USUAL = 2  # A single value is suspect from this many times beyond the usual range.
 
 
 class UnitDoubt(Exception):
-    def __init__(self, problem: str, row: object = None, choices: list[str] | None = None) -> None:
+    """A question about a column. `choices` are units that answer it, and so may `confirmed`."""
+
+    def __init__(
+        self, problem: str, row: object = None, choices: Sequence[str] = (), if_real: str = ""
+    ) -> None:
         super().__init__(problem)
         self.row = row
-        self.choices = choices or []
+        self.choices = list(choices)
+        self.if_real = if_real  # When the values may be confirmed as they are.
 
 
 class Units:
     """The units that one marker can have under one header."""
 
     def __init__(self, name: str, header: str) -> None:
-        self.marker = catalogue().markers[name]
+        self.marker = marker_named(name)
         self.known = {self.marker.unit: Unit()} | self.marker.other_units
-        self.inferable = list(self.known)
         self.unclear: dict[str, list[str]] = {}  # A stated unit that can mean either of two.
-        if name == "bun":
-            self._tell_urea_from_its_nitrogen(key(header))
+        names = list(self.known)
+        if "mg/dL urea" in names:  # Urea weighs 2.14 times its nitrogen.
+            if any(key(sign) in key(header) for sign in parted(VOCABULARY["urea_nitrogen"])):
+                names = ["mmol/L", "mg/dL"]
+            else:
+                self.unclear["mg/dL"] = ["mg/dL urea", "mg/dL nitrogen"]
+                names = ["mmol/L", "mg/dL urea", "mg/dL nitrogen", "g/L"]
         # Spellings of one scale, such as 10^9/L and K/µL, are one choice.
-        scales = {self.known[unit]: unit for unit in reversed(self.inferable)}
-        self.inferable = [unit for unit in self.inferable if unit in scales.values()]
-
-    def _tell_urea_from_its_nitrogen(self, header: str) -> None:
-        """The two agree in mmol/L, but urea weighs 2.14 times its nitrogen."""
-        self.known["mg/dL nitrogen"] = self.known["mg/dL"]
-        if any(sign in header for sign in ("nitrogen", "bun", "urean", "氮", "lbxsbu")):
-            self.inferable = ["mmol/L", "mg/dL"]
-        else:
-            self.unclear["mg/dL"] = ["mg/dL urea", "mg/dL nitrogen"]
-            self.inferable = ["mmol/L", "mg/dL urea", "mg/dL nitrogen", "g/L"]
+        scales = {self.known[unit]: unit for unit in reversed(names)}
+        self.distinct = [unit for unit in names if unit in scales.values()]
+        self.inferable = [unit for unit in self.distinct if self.known[unit].use != "stated"]
 
     def spelt(self, text: str) -> str | None:
-        return next((unit for unit in self.known if unit_key(unit) == unit_key(text)), None)
+        """Return the catalogue's spelling of this unit, if the marker has it."""
+        return unit_named(self.marker, text)
 
     def convert(self, values: pd.Series, unit: str) -> pd.Series:
+        """Return values of this unit in the catalogue's."""
         return values * self.known[unit].factor + self.known[unit].offset
 
-    def span(self, which: str, unit: str) -> tuple[float, float]:
-        """The catalogue's `median`, `usual` or `possible` range, in this unit."""
+    def span(self, which: str, unit: str) -> Span:
+        """Return the catalogue's `median`, `usual` or `possible` range, in this unit."""
         low, high = getattr(self.marker, which) or (-np.inf, np.inf)
         scale = self.known[unit]
         return (low - scale.offset) / scale.factor, (high - scale.offset) / scale.factor
 
+    def holds(self, which: str, unit: str, median: float) -> bool:
+        """Return whether the median lies in that range."""
+        low, high = self.span(which, unit)
+        return low <= median <= high
+
     def possible(self, values: pd.Series, unit: str) -> pd.Series:
+        """Return whether a living person could have each value."""
         return values.between(*self.span("possible", unit))
 
-    def allowing(self, values: pd.Series) -> list[str]:
-        return [unit for unit in self.inferable if self.possible(values, unit).mean() >= 0.5]
-
-    def fitting(self, values: pd.Series) -> list[str]:
-        """The units in which these values look like a cohort's."""
-        allowing, median = self.allowing(values), values.median()
-        if len(values) < FEWEST_FOR_A_MEDIAN:
-            return allowing
+    def fitting(self, values: pd.Series, among: Sequence[str] | None = None) -> list[str]:
+        """Return the units in which these values look like a cohort's, or a few people's."""
+        median, few = values.median(), len(values) < FEWEST_FOR_A_MEDIAN
         return [
-            u for u in allowing if self.span("median", u)[0] <= median <= self.span("median", u)[1]
+            unit
+            for unit in (self.inferable if among is None else among)
+            if self.holds("possible" if few else "median", unit, median)
+            and (self.known[unit].use == "common" or self.holds("usual", unit, median))
         ]
 
-    def infer(self, values: pd.Series, among: list[str] | None = None) -> str:
-        fitting = [unit for unit in self.fitting(values) if among is None or unit in among]
-        if len(fitting) == 1:
-            return fitting[0]
-        if fitting:
-            raise UnitDoubt(
-                f"its values (median {values.median():.3g}) fit {self.marker.label} in "
-                f"{' and in '.join(fitting)}.",
-                choices=fitting,
-            )
+    def infer(self, values: pd.Series, among: Sequence[str] | None, confirmed: bool) -> str:
+        """Return the one unit that fits values which state none."""
+        median, label = values.median(), self.marker.label
+        if not confirmed:
+            self._require_no_look_alike(median)
+        fitting = self.fitting(values, among)
+        allowing = [u for u in among or self.inferable if self.holds("possible", u, median)]
+        if len(settled := fitting or (allowing if confirmed else [])) == 1:
+            return settled[0]
+        if settled:
+            problem = f"its values (median {median:.3g}) fit {label} in {' and in '.join(settled)}."
+            raise UnitDoubt(problem, choices=settled)
+        stating = f"If the values are real, state {' or '.join(allowing)} under `units`, and"
+        stating = stating if len(allowing) > 1 else f"If they are real, in {''.join(allowing)},"
         raise UnitDoubt(
-            f"the median is {values.median():.3g}, which is unusual for {self.marker.label} in "
-            f"{' and '.join(among or ['every unit'])}. "
-            "Look for codes for missing values, or a different test.",
-            choices=self.allowing(values),
+            f"the median is {median:.3g}, which is unusual for {label} in "
+            f"{' and '.join(among or ['every common unit'])}. It may be a different test.",
+            choices=self.fitting(values, among or self.distinct),
+            if_real=stating if allowing else "",
         )
 
-    def require_uncontradicted(self, values: pd.Series, unit: str, scoring: bool) -> None:
-        """A few people, or a clinic's patients to be scored, may have any possible median."""
+    def require_uncontradicted(self, values: pd.Series, unit: str, confirmed: bool) -> None:
+        """Question a stated unit that makes the median impossible, or a cohort's implausible."""
         median, few = values.median(), len(values) < FEWEST_FOR_A_MEDIAN
-        low, high = self.span("median", unit)
-        fitting = [u for u in self.fitting(values) if self.known[u] != self.known[unit]]
-        if self.possible(values, unit).mean() < 0.5:
-            if few and not fitting:
-                return  # They are blanked, as they would be in a larger table.
-            verdict = "impossible"
-        elif fitting and not (few or scoring or low <= median <= high):
-            verdict = "implausible"
-        else:
+        others = [u for u in self.inferable if self.known[u] != self.known[unit]]
+        fitting = self.fitting(values, others)
+        is_possible = self.holds("possible", unit, median)
+        if few and (is_possible or not fitting):
+            return  # Impossible values are blanked or flagged, as they would be in a larger table.
+        is_plausible = self.holds("median", unit, median)
+        if self.marker.stated_median:
+            is_plausible = self.holds("stated_median", unit, median) and (
+                is_plausible or not fitting
+            )
+        if is_possible and (is_plausible or confirmed):
             return
+        self._require_no_look_alike(median)
+        verdict = "implausible" if is_possible else "impossible"
         better = f" and usual in {' or '.join(fitting)}" if fitting else ""
         raise UnitDoubt(
             f"the median is {median:.3g}, which is {verdict} for {self.marker.label} in "
             f"{unit}{better}.",
             choices=fitting,
+            if_real="If the cohort is this unusual," if is_possible else "",
         )
+
+    def misplaced(self, values: pd.Series, unit: str) -> dict[str, pd.Series]:
+        """Mark, by reason, values that are far from usual in this unit and typical of another."""
+        low, high = self.span("usual", unit)
+        far = ~values.between(low / FAR_FROM_USUAL, high * FAR_FROM_USUAL)
+        # In a column whose median bears its unit out, illness is likelier than a rare unit.
+        uses = ("common",) if len(values) >= FEWEST_FOR_A_MEDIAN else ("common", "rare")
+        rivals = {f"in {u}": (self, u) for u in self.distinct if self.known[u].use in uses}
+        if self.marker.look_alike:
+            alike = Units(self.marker.look_alike, "")
+            rivals[f"for {alike.marker.short_name}"] = alike, alike.marker.unit
+        return {
+            f"is usual only {where}": far
+            & values.between(*units.span("usual", other))
+            & values.between(*units.span("median", other))
+            for where, (units, other) in rivals.items()
+            if units.span("usual", other)[0] > high or units.span("usual", other)[1] < low
+        }
+
+    def _require_no_look_alike(self, median: float) -> None:
+        if not self.marker.look_alike or self.fitting(pd.Series([median] * FEWEST_FOR_A_MEDIAN)):
+            return
+        alike = marker_named(self.marker.look_alike)
+        if Units(self.marker.look_alike, "").holds("median", alike.unit, median):
+            name = alike.short_name
+            raise UnitDoubt(
+                f"the median is {median:.3g}, which is unusual for {self.marker.label} and usual "
+                f"for {name} in {alike.unit}, a different test. If it is that, its header should "
+                f"be {quoted(name)}."
+            )

@@ -8,6 +8,9 @@ import pandas as pd
 import pytest
 
 from bioage.reading.catalogue import Unit, catalogue
+from bioage.reading.dipsticks import CODING
+from bioage.reading.headers import name_index
+from bioage.reading.units import Units
 
 MARKERS = catalogue().markers
 OUTCOMES = catalogue().outcomes
@@ -22,7 +25,9 @@ MOLAR_MASSES = {
     113.12: "creatinine urine_creatinine",
     168.11: "uric_acid",
     584.66: "bilirubin direct_bilirubin indirect_bilirubin",
-    40.078: "calcium",
+    40.078: "calcium ionised_calcium",
+    105000: "crp",  # As laboratories convert it.
+    4.167e6: "lipoprotein_a",
     30.974: "phosphorus",
     24.305: "magnesium",
     55.845: "iron tibc",
@@ -63,12 +68,8 @@ def convert(name, value, spelling):
 
 
 def factors_that_fit(name, median):
-    low, high = MARKERS[name].median
-    return {
-        unit.factor
-        for spelling, unit in units_of(name).items()
-        if low <= convert(name, median, spelling) <= high
-    }
+    units = Units(name, "Urea")
+    return {units.known[unit].factor for unit in units.fitting(pd.Series([median] * 20))}
 
 
 def grams_per_litre(name, spelling):
@@ -132,10 +133,15 @@ def test_ranges_lie_inside_what_is_possible(name):
     assert marker.usual[0] < marker.median[1] and marker.median[0] < marker.usual[1]
 
 
-def test_no_header_has_two_meanings():
-    assert shared_names(MARKERS) == {}
+def test_a_header_has_two_meanings_only_where_its_values_can_decide():
+    cells = ["neutrophil", "lymphocyte", "monocyte", "eosinophil", "basophil"]
+    allowed = [{f"{cell}s", f"{cell}_pct"} for cell in cells]
+    allowed += [{"wbc", "lymphocytes"}, {"calcium", "ionised_calcium"}]
+    shared = {text: names for text, names in name_index().items() if len(names) > 1}
+    assert {text: names for text, names in shared.items() if set(names) not in allowed} == {}
     assert shared_names(OUTCOMES) == {}
-    assert shared_names(OUTCOMES | MARKERS) == {}
+    outcomes = {f"outcome {name}": o for name, o in OUTCOMES.items() if name not in MARKERS}
+    assert all(names <= MARKERS.keys() for names in shared_names(outcomes | MARKERS).values())
 
 
 def test_headers_that_usually_mean_something_else_are_left_alone():
@@ -145,7 +151,8 @@ def test_headers_that_usually_mean_something_else_are_left_alone():
 
 def test_fixed_units_are_known_and_their_headers_are_synonyms():
     for name, marker in MARKERS.items():
-        assert set(marker.fixed_units.values()) <= set(units_of(name)), name
+        for unit in marker.fixed_units.values():
+            assert unit in units_of(name) or (marker.kind == "dipstick" and CODING.fullmatch(unit))
         assert {marker.label, *marker.fixed_units} <= set(marker.synonyms), name
 
 
@@ -182,7 +189,8 @@ def test_loinc_codes_are_distinct_and_pass_their_check_digit():
         ("bun", 5, {1}),
         ("bun", 22, {0.357, 0.1665}),
         ("bun", 32, {0.1665}),
-        ("creatinine", 9, {88.4}),  # A dialysis unit.
+        ("creatinine", 9, {88.4, 8.84}),  # A dialysis unit, or mg/L.
+        ("creatinine", 80, {1}),
         ("hba1c", 9, {10.929}),  # A diabetes clinic.
         ("hemoglobin", 9.2, {10, 16.11}),
         ("weight", 130, {1, 0.45359237}),

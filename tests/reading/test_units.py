@@ -30,8 +30,10 @@ def test_a_change_of_unit_gives_the_same_values_or_a_question(read, seed):
     stated, bare, truth = {}, {}, {}
     for name, marker in CONTINUOUS.items():
         low, high = marker.median
+        high = min(high, (marker.stated_median or marker.median)[1])
         truth[name] = bare[name] = rng.uniform(low + 0.2 * (high - low), (low + high) / 2, 30)
-        unit = rng.choice([marker.unit, *marker.other_units])
+        common = [unit for unit, scale in marker.other_units.items() if scale.use == "common"]
+        unit = rng.choice([marker.unit, *common])
         if scale := marker.other_units.get(unit):
             bare[name] = (truth[name] - scale.offset) / scale.factor
         stated[f"{name} ({unit})" if unit else name] = bare[name]
@@ -114,7 +116,7 @@ def test_scoring_does_not_depend_on_who_else_is_there(inputs, read):
 
 
 def test_scoring_takes_a_stated_unit_unless_it_is_impossible(read):
-    low = people(**{"CRP (mg/L)": 0.15})
+    low = people(5, **{"CRP (mg/L)": 0.15})
     assert read(low, scoring=True).measured["crp"][0] == 0.15
     assert read(people(1, MCV=90), scoring=True).measured["mcv"][0] == 90
     for column in ({"CRP": 2.0}, {"Albumin (g/dL)": 42}):

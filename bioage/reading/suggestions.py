@@ -1,0 +1,130 @@
+"""The marker that an unknown header may mean. A suggestion is never acted on unasked."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from bioage.reading.catalogue import VOCABULARY, catalogue, parted
+from bioage.reading.headers import (
+    MOST_WORDS,
+    is_unit,
+    markers_called,
+    name_index,
+    name_words,
+    unit_in_header,
+)
+from bioage.reading.numbers import parse_numbers
+from bioage.reading.table import Table, quoted
+from bioage.reading.units import FEWEST_FOR_A_MEDIAN, Units
+
+LEAST_LIKENESS = 80  # Of 100, by RapidFuzz's ratio.
+SHORTEST_ABBREVIATION = 3
+FEWEST_DISTINCT = 5  # Fewer values than this are codes, not results.
+MOST_VALUES = 2_000  # Enough to judge a range by.
+# Where words meet without a space: "totChol", "HDLChol", "glucose1".
+WORD_JOINS = re.compile(
+    r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{3})(?=\d+$)"
+)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A marker for a column, its unit unless several fit, and why, as a clause for the draft."""
+
+    marker: str
+    unit: str | None
+    reason: str
+
+
+def suggest(table: Table, column: str, taken: Collection[str] = ()) -> Suggestion | None:
+    """Return the marker whose name is most like the header, among those that the values fit.
+
+    `taken` are the markers that other columns hold. A header most like one of those gets nothing.
+    """
+    values = _numbers(table, column)
+    if values.nunique() < min(FEWEST_DISTINCT, max(len(values), 1)):
+        return None
+    header = f"{column} {table.descriptions.get(column, '')}".strip()
+    for names in _likely_markers(header):
+        fits = {name: units for name in names if (units := _fitting_units(name, column, values))}
+        if len(fits) > 1 or fits.keys() & set(taken):
+            return None
+        for name, units in fits.items():
+            label = catalogue().markers[name].label
+            reason = (
+                f"its header is like {quoted(label)}, and its median of {values.median():.3g} "
+                f"fits {' or '.join(units)}"
+            )
+            return Suggestion(name, units[0] if len(units) == 1 else None, reason)
+    return None
+
+
+def holds_numbers(table: Table, column: str) -> bool:
+    """Return whether most of the column's filled cells are numbers."""
+    return len(_numbers(table, column)) > min(table.cells[column].count(), MOST_VALUES) / 2
+
+
+def markers_within(header: str) -> list[str]:
+    """Return the markers that any run of the header's words names."""
+    return [name for run, _ in _runs(_name_parts(header)) for name in markers_called(run)]
+
+
+def _numbers(table: Table, column: str) -> pd.Series:
+    filled = table.cells[column].dropna()
+    cells = parse_numbers(filled.iloc[:: len(filled) // MOST_VALUES + 1], table.decimal)
+    is_result = cells["unit"].map(is_unit, na_action="ignore").ne(False)
+    return cells["value"][is_result].dropna()
+
+
+def _name_parts(header: str) -> list[str]:
+    """Return the header's words without a unit at their end. A sign of % stays."""
+    parts = name_words(WORD_JOINS.sub(" ", header))[:MOST_WORDS]
+    cuts = (cut for cut in range(1, len(parts)) if is_unit(" ".join(parts[cut:])))
+    return parts if parts[-1:] == ["pct"] else parts[: next(cuts, len(parts))]
+
+
+def _runs(parts: list[str]) -> Iterator[tuple[list[str], list[str]]]:
+    """Yield each run of neighbouring words, longest first, with the words that it leaves."""
+    for length in range(len(parts), 0, -1):
+        for start in range(len(parts) - length + 1):
+            yield parts[start : start + length], parts[:start] + parts[start + length :]
+
+
+def _likely_markers(header: str) -> Iterator[list[str]]:
+    """Yield groups of markers that are equally like the header, the likeliest first."""
+    from rapidfuzz import fuzz, process
+
+    index, other_meanings = name_index(), set(parted(VOCABULARY["other_meanings"]))
+    ratios = {
+        name for name, marker in catalogue().markers.items() if "ratio" in marker.label.split()
+    }
+    spellings = [spelling for spelling in index if " " not in spelling]
+    groups: dict[float, list[str]] = {}
+    for run, rest in _runs(_name_parts(header)):
+        if other_meanings & set(rest):
+            continue
+        text = "".join(run)
+        scores = dict.fromkeys(markers_called(run) if len(text) > 1 or not rest else [], 100.0)
+        if not scores and len(text) >= SHORTEST_ABBREVIATION and not text.isdigit():
+            alike = process.extract(text, spellings, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
+            begun = [(s, LEAST_LIKENESS, 0) for s in spellings if s.startswith(text)]
+            # A near miss on a short word is usually another word, and on a ratio its inverse.
+            for spelling, likeness, _ in [*begun, *reversed(alike if len(text) > 4 else [])]:
+                scores |= dict.fromkeys(set(index[spelling]) - ratios, likeness)
+        # Words that name a second marker make it a ratio or a product of the two.
+        others = {n for other, _ in _runs(rest) if other[0][2:] for n in markers_called(other)}
+        for name, likeness in scores.items():
+            if not others or name in others:
+                groups.setdefault(len(text) * (likeness / 100) ** 3, []).append(name)
+    yield from (sorted(set(groups[score])) for score in sorted(groups, reverse=True))
+
+
+def _fitting_units(name: str, header: str, values: pd.Series) -> list[str]:
+    """Return the units in which the median is a cohort's and most values are usual."""
+    units = Units(name, header)
+    stated = unit_in_header(units.marker, header)
+    among = units.unclear.get(stated, [stated]) if stated else None
+    fitting = units.fitting(values.repeat(FEWEST_FOR_A_MEDIAN), among) if units.marker.usual else []
+    return [unit for unit in fitting if values.between(*units.span("usual", unit)).mean() >= 0.5]
