@@ -160,7 +160,16 @@ class ClockSet(Training):
     def _compute(self, clock: Clock) -> Scores:
         if clock.train is None:
             here = self._as_measured(clock)
-            return self.scores_of(here, here.predict(self.cohort))
+            present = here.markers_in(self.cohort.measured)
+            details = {
+                "absent_markers": [marker for marker in clock.markers if marker not in present],
+                "markers_needed": clock.markers_needed,
+                "imputes": clock.imputes,
+                "saved_from_people": clock.training and clock.training.people,
+                "in_sample": here.in_sample,
+            }
+            scores = self.scores_of(here, here.predict(self.cohort))
+            return replace(scores, by_products={"details": details})
         trained = clock.train(self, replace(clock, markers=clock.markers or self._inputs))
         scores = self.scores_of(trained.clock, trained.predicted, trained.learned_from)
         clock = replace(trained.clock, curve=scores.curve)

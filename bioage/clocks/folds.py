@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.model import clusters_of
-
 TEST = -1
 
 
@@ -23,18 +21,20 @@ class Folds:
 
     @classmethod
     def of(cls, people: pd.DataFrame, count: int, seed: int) -> "Folds":
-        """Deal people into folds with all their visits and relatives, whatever the rows' order."""
+        """Deal the training rows into folds by `id`, whatever the rows' order."""
         train = people["split"].eq("train").to_numpy()
-        person, ids = pd.factorize(clusters_of(people)[train], sort=True)
+        person, ids = pd.factorize(people["id"][train], sort=True)
         fold = np.full(len(people), TEST)
         fold[train] = np.random.default_rng(seed).permutation(len(ids))[person] % count
         return cls(fold, train, count)
 
     @property
     def test(self) -> np.ndarray:
+        """The rows that are held out from every model."""
         return self.fold == TEST
 
     def learning_from(self, rows: pd.Series | np.ndarray) -> "Folds":
+        """Return the same folds, with models that learn from these rows alone."""
         return replace(self, learnable=self.learnable & np.asarray(rows, dtype=bool))
 
     def among(self, rows: pd.Series | np.ndarray) -> "Folds":
@@ -43,6 +43,7 @@ class Folds:
         return replace(self, fold=self.fold[mask], learnable=self.learnable[mask])
 
     def training_rows(self, fold: int) -> np.ndarray:
+        """Return the rows that this fold's model learns from."""
         return self.learnable & (self.fold != fold)
 
     def tuning_split(self) -> tuple[np.ndarray, np.ndarray]:

@@ -70,8 +70,9 @@ class Training:
         return self.folds_of(self.workload.folds)
 
     def folds_of(self, count: int) -> Folds:
-        """Return the cohort's training rows dealt into this many folds."""
-        return Folds.of(self.cohort.people, count, self.runner.seed_for("folds"))
+        """Return the cohort's training rows in this many folds, with each family kept together."""
+        clusters = self.cohort.people[["split"]].assign(id=self.cohort.clusters)
+        return Folds.of(clusters, count, self.runner.seed_for("folds"))
 
     @cached_property
     def imputation_trial(self) -> "ImputationTrial | None":

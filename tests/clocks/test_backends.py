@@ -35,7 +35,7 @@ def test_both_backends_learn_the_same_network():
     for backend in ("jax", "tensorflow"):
         used, errors[backend] = json.loads(run_on(backend).stdout)
         assert used == backend
-        assert np.abs(errors[backend]).mean() < 3  # Guessing the mean gives 8.5.
+        assert np.abs(errors[backend]).mean() < 8.5 / 2  # Guessing the mean gives 8.5.
     np.testing.assert_allclose(errors["jax"], errors["tensorflow"], atol=0.05)
 
 

@@ -81,7 +81,12 @@ def _train_by_sex(training: Training, clock: Clock, fit_one: Any, target: pd.Ser
             f"{clock.label} could not be fitted for each sex in every fold. Choose another clock."
         )
     scorer = _FoldAverage(clock, [fitted for _, fitted in fit.models])
-    return Trained(replace(clock, score=scorer), fit.predicted)
+    details = {
+        "logged": [marker for marker in clock.markers if marker in LOGGED],
+        "reference_ages": list(REFERENCE_AGES),
+        "reference_bmi": REFERENCE_BMI if "bmi" in cohort.measured else None,
+    }
+    return Trained(replace(clock, score=scorer), fit.predicted, by_products={"details": details})
 
 
 def _model_inputs(clock: Clock, people: pd.DataFrame) -> np.ndarray:
