@@ -8,10 +8,10 @@ import nbformat
 import pytest
 
 import bioage
+from bioage.cohort.nhanes.cycles import parse_cycles
 from bioage.cohort.nhanes.files import folder_source
 from bioage.cohort.nhanes.harmonise import harmonise
 from bioage.cohort.nhanes.study import write_nhanes
-from bioage.cohort.nhanes.variables import parse_cycles
 
 ANALYSIS = Path(__file__).parents[1] / "analysis"
 
@@ -19,8 +19,8 @@ ANALYSIS = Path(__file__).parents[1] / "analysis"
 @pytest.fixture(scope="module")
 def with_nhanes(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("analysis")
-    table = harmonise(parse_cycles("2001-2016"), folder_source(shared / "data/nhanes")).table
-    write_nhanes(table, folder / "nhanes")
+    data = harmonise(parse_cycles("2001-2016"), folder_source(shared / "data/nhanes"))
+    write_nhanes(data, folder / "nhanes")
     return folder
 
 

@@ -5,7 +5,8 @@ import pandas as pd
 
 from bioage.reading import codes
 from bioage.reading.measurements import blank_unreadable, read_cells
-from bioage.reading.table import Table
+from bioage.reading.table import Table, how_to_confirm, quoted
+from bioage.study.settings import Study
 
 # A few words among more different numbers than this are remarks. Among fewer they are levels.
 MOST_NUMBERED_LEVELS = 10
@@ -59,6 +60,22 @@ def read_concentrations(table: Table, column: str) -> pd.Series:
     table.note("substituted", column, "below a detection limit, set to the limit / √2", below.sum())
     table.note("substituted", column, "above a reporting limit, set to the limit", above.sum())
     return values.mask(below, values / np.sqrt(2))
+
+
+def require_suspected_codes_settled(table: Table, study: Study, name: str, header: str) -> None:
+    """Ask about a variable's `suspected_codes`, unless they are gone or the study explains them."""
+    variable = study.variables.get(name)
+    is_settled = header in table.confirmed or name in study.missing
+    if variable is None or not variable.suspected_codes or variable.levels or is_settled:
+        return
+    if (is_suspect := codes.read_codes(table, header).isin(variable.suspected_codes)).any():
+        listed = ", ".join(variable.suspected_codes)
+        raise table.fault(
+            header,
+            f"do {listed} mean no answer? If so, write `missing: {{{quoted(header)}: [{listed}]}}` "
+            f"in the study file. If they are real, {how_to_confirm(header)}.",
+            is_suspect.idxmax(),
+        )
 
 
 def _not_plain(cells: pd.DataFrame) -> pd.Series:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from bioage.cohort.cells import MOST_NUMBERED_LEVELS
 from bioage.cohort.exposure import Exposure
-from bioage.cohort.model import Cohort, user_column
+from bioage.cohort.model import Cohort, user_column, weight_column
 from bioage.stats.design import Design
-from bioage.study.questions import AdjustedChapter
+from bioage.study.questions import AdjustedChapter, Variable
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,14 @@ def design_of(cohort: Cohort, exposure: Exposure | None = None) -> Design:
         psu="psu",
     )
     return replace(design, weight=exposure.weight) if exposure and exposure.weight else design
+
+
+def design_for_columns(cohort: Cohort, names: Iterable[str]) -> Design:
+    """Return the design for `mixture` or `scan` columns, with their smallest sample's weight."""
+    stated = [cohort.study.variables.get(name, Variable()).weight for name in names]
+    weights = cohort.people.filter(sorted({weight_column(name) for name in stated if name}))
+    design = design_of(cohort)
+    return design if weights.empty else replace(design, weight=str(weights.gt(0).sum().idxmin()))
 
 
 def nested_models(

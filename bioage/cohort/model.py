@@ -19,6 +19,11 @@ def user_column(name: str) -> str:
     return f"{USER_PREFIX}{name}"
 
 
+def weight_column(name: str) -> str:
+    """Return the name in `Cohort.people` of a subsample's survey weight."""
+    return f"weight: {name}"
+
+
 def clusters_of(people: pd.DataFrame) -> pd.Series:
     """Return each row's family, or else its person, under a name that ignores the rows' order."""
     return people[next(name for name in ("family", "key", "id") if name in people)]
@@ -87,7 +92,7 @@ class Cohort:
     def variable(self, name: str) -> Variable:
         """Return a column's label, unit and definition, by its name in the study or the frame."""
         name = name if name in self.variables else name.removeprefix(USER_PREFIX)
-        return self.variables.get(name, Variable(label=name))
+        return self.variables.get(name) or _labelled(self.study.variables.get(name), name)
 
     @property
     def features(self) -> pd.DataFrame:
@@ -116,3 +121,8 @@ class Cohort:
         mask = np.asarray(rows, dtype=bool)
         step = FlowStep(reason, excluded=int((~mask).sum()), remaining=int(mask.sum()))
         return replace(self.take(np.flatnonzero(mask)), flow=[*self.flow, step])
+
+
+def _labelled(stated: Variable | None, name: str) -> Variable:
+    variable = stated or Variable()
+    return variable.model_copy(update={"label": variable.label or name})

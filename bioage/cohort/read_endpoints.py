@@ -7,7 +7,7 @@ from bioage.cohort.read_events import is_all_cause_death, is_fatal, label_of, re
 from bioage.cohort.read_follow_up import follow_up_from_dates, follow_up_from_durations
 from bioage.reading.people import Identity
 from bioage.reading.table import Table
-from bioage.study.questions import EndpointSettings
+from bioage.study.questions import EndpointSettings, Variable
 from bioage.study.settings import Study
 
 
@@ -48,7 +48,8 @@ def read_endpoint(
         competing=column_of("competing"),
         prevalent=column_of("prevalent"),
         is_death=is_all_cause_death(settings, label, competes=bool(column_of("competing"))),
-        definition=settings.definition,
+        definition=settings.definition
+        or study.variables.get(settings.event or settings.time, Variable()).definition,
     )
     return endpoint, columns
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.cells import read_amounts, read_variable
+from bioage.cohort.cells import read_amounts, read_variable, require_suspected_codes_settled
 from bioage.cohort.exposure import Exposure
-from bioage.cohort.model import user_column
+from bioage.cohort.model import user_column, weight_column
 from bioage.reading import codes
 from bioage.reading.catalogue import marker_named
 from bioage.reading.markers import find_marker
@@ -28,6 +28,8 @@ def read_exposure(
     """Return the exposure, and the columns of `Cohort.people` that it names."""
     name = settings.column
     header = find_marker(table, name, "exposure")
+    if not (settings.levels or settings.exposed):
+        require_suspected_codes_settled(table, study, name, header)
     described = study.variables.get(name)
     exposure = Exposure(
         name=name,
@@ -55,9 +57,9 @@ def read_exposure(
         exposure = replace(exposure, dose=f"dose: {name}")
         columns[f"dose: {name}"] = dose = read_amounts(table, settings.dose, "exposure.dose")
         require_no_codes(table, table.find(settings.dose, "exposure.dose"), dose)
-    if settings.weight:
-        exposure = replace(exposure, weight=f"weight: {name}")
-        columns[f"weight: {name}"] = read_amounts(table, settings.weight, "exposure.weight")
+    if weight := settings.weight or (study.survey and described and described.weight):
+        exposure = replace(exposure, weight=weight_column(weight))
+        columns[weight_column(weight)] = read_amounts(table, weight, "exposure.weight")
     return exposure, columns
 
 

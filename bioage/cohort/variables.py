@@ -5,7 +5,13 @@ from fnmatch import fnmatchcase
 
 import pandas as pd
 
-from bioage.cohort.cells import read_amounts, read_labels, read_variable
+from bioage.cohort.cells import (
+    read_amounts,
+    read_labels,
+    read_variable,
+    require_suspected_codes_settled,
+)
+from bioage.cohort.model import weight_column
 from bioage.reading import codes
 from bioage.reading.catalogue import marker_named
 from bioage.reading.markers import find_marker
@@ -33,6 +39,7 @@ def reserved_names(study: Study) -> list[str]:
     for endpoint in study.endpoints:
         names += [endpoint.time, endpoint.event, endpoint.prevalent, endpoint.competing]
         names += [endpoint.entry, endpoint.start, endpoint.end]
+    names += [variable.weight for variable in study.variables.values()]
     names += study.survey.model_dump().values() if study.survey else []
     return [name for name in names if name]
 
@@ -50,6 +57,11 @@ def read_design(table: Table, study: Study) -> dict[str, pd.Series]:
                 design[part] = read_amounts(table, name, f"survey.{part}")
             else:
                 design[part] = read_labels(table, table.find(name, f"survey.{part}"))
+    for name in [*study.mixture, *study.scan] if study.survey else []:
+        weight = study.variables.get(name, Variable()).weight
+        if weight and weight_column(weight) not in design:
+            with table.collecting():
+                design[weight_column(weight)] = read_amounts(table, weight, "variables.weight")
     return design
 
 
@@ -134,6 +146,7 @@ def read_columns(
     for name, setting in named_columns(study).items():
         with table.collecting():
             header = age_or_sex_column(table, who, name) or find_marker(table, name, setting)
+            require_suspected_codes_settled(table, study, name, header)
             if name in coded:
                 values = _read_disease(table, header, coded[name])
             elif (labels := _level_labels(study, name)) is not None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from bioage.clocks.participants import eligible_for_headline
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
@@ -120,7 +121,9 @@ def read_members(paths: Sequence[Path]) -> tuple[list[Member], pd.DataFrame]:
             unplaced.append((member.name, study.by, int(table.columns[study.by].isna().sum())))
             for level, rows in levels.items():
                 with _recording(part := add(level if len(paths) == 1 else f"{name}-{level}")):
-                    part.cohort = _large_enough(level_cohort(table, level, rows))
+                    part.cohort = _large_enough(
+                        level_cohort(table, level, rows, eligible_for_headline)
+                    )
     return members, pd.DataFrame(unplaced, columns=["study", "column", "n"])
 
 

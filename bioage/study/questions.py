@@ -98,6 +98,8 @@ class Variable(Settings):
     unit: str | None = None
     definition: str | None = None
     levels: dict[str, str] = {}  # A name for each code, which makes the column categorical.
+    weight: str | None = None  # The survey weight of the subsample that it was measured in.
+    suspected_codes: Texts = []  # To be listed under `missing`, or `confirmed`, before it is used.
 
 
 class RiskGroups(Settings):

@@ -11,15 +11,18 @@ import pytest
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.nhanes import files
+from bioage.cohort.nhanes.cycles import parse_cycles
 from bioage.cohort.nhanes.harmonise import harmonise
 from bioage.cohort.nhanes.study import study_settings, write_nhanes
-from bioage.cohort.nhanes.variables import parse_cycles, variable_map
+from bioage.cohort.nhanes.variables import variable_map
 from bioage.commands.nhanes import nhanes
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue
 from bioage.study.file import load_study
 
 NAN = math.nan
+CYCLE_2017 = parse_cycles("2017-2018")
+DEATHS_2017 = "NHANES_2017_2018_MORT_2019_PUBLIC.dat"
 ERROR_PAGE = b"<!DOCTYPE html>\n<html><title>Page Not Found | CDC</title></html>\n"
 
 
@@ -84,7 +87,7 @@ def files_of_2017():
         "BPX_J.xpt": transport_file(**adults, BPXDI1=[0, 70, 0], BPXDI2=[80, 74, NAN]),
         "CBC_J.xpt": transport_file(**adults, LBXHCT=[45, 40, 38], LBXBAPCT=[0, 1, 1]),
         "COT_J.xpt": transport_file(**adults, LBXCOT=[250, 1, 1], LBXHCT=[99, 1, 1]),
-        "HSCRP_J.xpt": transport_file(**adults, LBXHSCRP=[2, 3, 4]),
+        "HSCRP_J.xpt": transport_file(**adults, LBXHSCRP=[0.11, 3, 24]),
         "GLU_J.xpt": transport_file(SEQN=[1, 2], LBXGLU=[99, 150], WTSAF2YR=[2500, 0]),
         "DIQ_J.xpt": transport_file(**adults, DIQ010=[1, 3, 9]),
         "MCQ_J.xpt": transport_file(**adults, MCQ300A=[9, 2, 2], MCQ300C=[1, 2, 7]),
@@ -99,7 +102,7 @@ def files_of_2017():
             SMQ050Q=[NAN, 24, NAN],
             SMQ050U=[NAN, 3, NAN],
         ),
-        files.mortality_file_name(2017): "".join(
+        DEATHS_2017: "".join(
             f"{person:<14}{linked}{died:<27}999{months:<3}\r\n"
             for person, linked, died, months in deaths
         ).encode(),
@@ -119,7 +122,7 @@ def folder(tmp_path):
 
 
 def test_2017_is_harmonised_as_worked_by_hand(folder):
-    result = harmonise([2017], files.folder_source(folder))
+    result = harmonise(CYCLE_2017, files.folder_source(folder))
     for column, expected in {
         "albumin": [4.18728] * 3,
         "globulin": [2.81272] * 3,
@@ -128,7 +131,7 @@ def test_2017_is_harmonised_as_worked_by_hand(folder):
         "dbp": [80, 72, NAN],
         "hematocrit": [45, 40, 38],
         "basophil_pct": [0, 1, 1],
-        "crp": [2, 3, 4],
+        "crp": [0.08, 3.1103, 24],
         "fasting_glucose": [99, NAN, NAN],
         "pack_years": [40 * 10 / 20 * 15 / 30, 30 * 40 / 20, NAN],
         "diabetes": [1, 0, NAN],
@@ -142,16 +145,16 @@ def test_2017_is_harmonised_as_worked_by_hand(folder):
     assert list(result.table["smoking"].dropna()) == ["current", "former"]
     assert "2017-2018: no body measures, as BMX_J.xpt was not found." in result.gaps
     assert "2017-2018: no rdw, as CBC_J.xpt has none." in result.gaps
-    settings = study_settings(result.table)
+    settings = study_settings(result, {})
     assert {"bmi", "cotinine", "fasting_glucose"}.isdisjoint(settings["markers"])
     assert (settings["diseases"], settings["groups"]) == (["diabetes"], ["race"])
 
 
 def test_demographics_alone_give_a_table_of_empty_columns(tmp_path):
     (tmp_path / "DEMO_J.xpt").write_bytes(files_of_2017()["DEMO_J.xpt"])
-    table = harmonise([2017], files.folder_source(tmp_path)).table
-    assert len(table) == 3
-    assert {"exposure", "survival", "diseases"}.isdisjoint(study_settings(table))
+    data = harmonise(CYCLE_2017, files.folder_source(tmp_path))
+    assert len(data.table) == 3
+    assert {"exposure", "survival", "diseases"}.isdisjoint(study_settings(data, {}))
 
 
 def test_an_edited_study_file_is_not_replaced(folder, tmp_path):
@@ -165,7 +168,7 @@ def test_an_edited_study_file_is_not_replaced(folder, tmp_path):
 
 def test_absent_demographics_are_an_error(folder):
     with pytest.raises(BioageError, match="DEMO_I.xpt"):
-        harmonise([2015], files.folder_source(folder))
+        harmonise(parse_cycles("2015-2016"), files.folder_source(folder))
 
 
 @pytest.mark.parametrize("name", ["DEMO_J.xpt", "DEMO_J.xpt.gz", "MORT.dat"])
@@ -177,8 +180,14 @@ def test_a_damaged_file_is_named(tmp_path, name, content):
 
 
 def test_cycles_are_whole():
-    assert parse_cycles("2009-2010, 2001-2004") == [2001, 2003, 2009]
-    for text in ["2002-2004", "2001-2003", "2005-2002", "1999-2002", "2017-2020", "all"]:
+    def labels(text):
+        return [cycle.label for cycle in parse_cycles(text)]
+
+    assert labels("2009-2010, 1999-2002") == ["1999-2000", "2001-2002", "2009-2010"]
+    assert labels("2015-2023") == ["2015-2016", "2017-2020", "2021-2023"]
+    with pytest.raises(BioageError, match="can't be pooled"):
+        parse_cycles("2015-2018,2017-2020")
+    for text in ["2002-2004", "2001-2003", "2005-2002", "1997-2002", "2019-2020", "all"]:
         with pytest.raises(BioageError, match="whole cycles"):
             parse_cycles(text)
 
@@ -217,11 +226,11 @@ def test_downloads_are_retried_and_cached(server, folder, tmp_path):
     assert server.requests.count("/mortality/NHANES_2017_2018_MORT_2019_PUBLIC.dat") == 1
     pd.testing.assert_frame_equal(
         pd.read_parquet(tmp_path / "out/nhanes.parquet").select_dtypes("number"),
-        harmonise([2017], files.folder_source(folder)).table.select_dtypes("number"),
+        harmonise(CYCLE_2017, files.folder_source(folder)).table.select_dtypes("number"),
     )
 
 
-@pytest.mark.parametrize("name", ["CBC_J.xpt", files.mortality_file_name(2017)])
+@pytest.mark.parametrize("name", ["CBC_J.xpt", DEATHS_2017])
 @pytest.mark.parametrize("status", [200, 500])
 def test_an_error_page_is_never_cached(server, tmp_path, name, status):
     server.replies[name] = [(status, ERROR_PAGE)]
@@ -245,11 +254,11 @@ def test_real_counts(real):
     assert (len(real.table), real.table["died"].sum()) == (44_632, 7_387)
     smoking = real.table["smoking"].value_counts().to_dict()
     assert smoking == {"never": 24_185, "former": 10_964, "current": 9_426}
-    assert real.gaps == [
-        f"{cycle}: no {subject}, as NHANES did not release it."
-        for cycle in ["2011-2012", "2013-2014"]
+    assert [gap for gap in real.gaps if gap.startswith(("2009", "2011"))] == [
+        f"2011-2012: no {subject}, as NHANES did not release it."
         for subject in ["C-reactive protein", "ferritin"]
     ]
+    assert real.table["cause"].count() == 7_387
 
 
 def test_real_values_equal_an_independent_harmonisation(real, shared):
@@ -258,6 +267,13 @@ def test_real_values_equal_an_independent_harmonisation(real, shared):
     theirs["crp"] *= 10
     theirs["survey_weight"] /= 8
     theirs.loc[theirs["cycle"] == "2005-2006", "creatinine"] = theirs["creatinine"] * 0.978 - 0.016
+    root, early = theirs["urine_creatinine"] ** 0.5, theirs["cycle"] < "2007"
+    line = np.select(
+        [root < 75**0.5, root < 250**0.5],
+        [1.02 * root - 0.36, 1.05 * root - 0.74],
+        1.01 * root - 0.1,
+    )
+    theirs["urine_creatinine"] = theirs["urine_creatinine"].mask(early, line**2)
     theirs["fasting_glucose"] = theirs["fasting_glucose"].where(ours["fasting_weight"] > 0)
     numbers = theirs.columns.intersection(ours.select_dtypes("number").columns)
     assert len(numbers) > 60
@@ -268,7 +284,7 @@ def test_real_values_equal_an_independent_harmonisation(real, shared):
 
 
 def test_the_real_study_keeps_its_panel_and_every_sampling_unit(real, tmp_path):
-    cohort = eligible(read_cohort(load_study(write_nhanes(real.table, tmp_path))))
+    cohort = eligible(read_cohort(load_study(write_nhanes(real, tmp_path))))
     assert len(cohort.inputs) == 50
     assert {"fasting_glucose", "cotinine", "ferritin"} <= set(cohort.measured) - set(cohort.inputs)
     assert 35_500 < len(cohort) < 36_500

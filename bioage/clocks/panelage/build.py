@@ -18,9 +18,10 @@ from bioage.clocks.panelage.parameters import (
 )
 from bioage.clocks.panelage.scoring import model_inputs
 from bioage.clocks.runner import Runner
+from bioage.cohort.nhanes.cycles import parse_cycles
 from bioage.cohort.nhanes.files import Source
 from bioage.cohort.nhanes.harmonise import harmonise
-from bioage.cohort.nhanes.variables import parse_cycles, variable_map
+from bioage.cohort.nhanes.variables import variable_map
 from bioage.errors import BioageError
 from bioage.reading.units import Units
 

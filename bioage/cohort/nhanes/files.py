@@ -12,18 +12,20 @@ from bioage.errors import BioageError
 SURVEY_URL = "https://wwwn.cdc.gov/Nchs/Data/Nhanes/Public/{year}/DataFiles/"
 MORTALITY_URL = "https://ftp.cdc.gov/pub/Health_Statistics/NCHS/datalinkage/linked_mortality/"
 RETRIES = 3
-MORTALITY_FIELDS = {"SEQN": (0, 6), "linked": (14, 15), "died": (15, 16), "months": (45, 48)}
+MORTALITY_FIELDS = {
+    "SEQN": (0, 6),
+    "linked": (14, 15),
+    "died": (15, 16),
+    "cause": (16, 19),
+    "months": (45, 48),
+}
 
 # Given a file's name and its cycle's first year: its path, or None if there is no such file.
 Source = Callable[[str, int], Path | None]
 
 
-def mortality_file_name(year: int) -> str:
-    return f"NHANES_{year}_{year + 1}_MORT_2019_PUBLIC.dat"
-
-
 def folder_source(folder: Path) -> Source:
-    """Files in or under a folder, plain or gzipped, in any letter case."""
+    """Return a source of the files in or under a folder, plain or gzipped, in any letter case."""
     if not folder.is_dir():
         raise BioageError(f"{folder} is not a folder. Give --source the folder of NHANES files.")
     paths = sorted(folder.rglob("*"), reverse=True)
@@ -32,7 +34,7 @@ def folder_source(folder: Path) -> Source:
 
 
 def download_source(cache: Path) -> Source:
-    """Files from CDC. Each is downloaded once, and enters the cache only if it reads as data."""
+    """Return a source of CDC's files. Each is downloaded once, and cached if it reads as data."""
     import pooch
     import requests
 
@@ -65,19 +67,34 @@ def download_source(cache: Path) -> Source:
 
 
 def read_file(path: Path) -> pd.DataFrame:
-    """A transport or mortality file, indexed by participant."""
+    """Return a transport or mortality file's numbers, indexed by participant."""
     try:
-        return _parse(path, path.name)
+        frame = _parse(path, path.name)
     except (ValueError, OSError, EOFError, zlib.error):
         raise BioageError(
             f"{path} is damaged or is not an NHANES file. Delete it and download it again."
         ) from None
+    if not frame.index.is_unique:
+        raise BioageError(
+            f"{path} has several rows for a participant, as files of foods or medicines do. "
+            "Summarise it for each SEQN, and join that to the table's `id` yourself."
+        )
+    return frame
+
+
+def read_labels(path: Path) -> dict[str, str]:
+    """Return CDC's label for each variable of a transport file that `read_file` has accepted."""
+    with pd.read_sas(path, format="xport", encoding="latin-1", iterator=True) as reader:
+        return {
+            field["name"].decode().upper(): field["label"].decode("cp1252", "replace")
+            for field in reader.fields  # type: ignore[attr-defined]
+        }
 
 
 def _parse(path: Path, name: str) -> pd.DataFrame:
     frame = _transport(path) if ".xpt" in name.lower() else _mortality(path)
-    if frame.empty or "SEQN" not in frame or frame["SEQN"].duplicated().any():
-        raise ValueError("not one row for each participant")
+    if frame.empty or "SEQN" not in frame:
+        raise ValueError("no participants")
     return frame.astype({"SEQN": int}).set_index("SEQN")
 
 

@@ -1,5 +1,7 @@
 """Columns derived from one cycle's interview answers. A refusal or "don't know" is missing."""
 
+from functools import partial
+
 import pandas as pd
 
 from bioage.cohort.nhanes.variables import variable_map
@@ -26,6 +28,7 @@ CIGARETTES_PER_PACK = 20
 
 
 def interview_columns(answers: pd.DataFrame) -> pd.DataFrame:
+    """Return one cycle's demographics, smoking and diseases."""
     smoking = _smoking(answers)
     diseases = variable_map().diseases
     return pd.DataFrame(
@@ -33,7 +36,7 @@ def interview_columns(answers: pd.DataFrame) -> pd.DataFrame:
             "age": answers["RIDAGEYR"],
             "sex": answers["RIAGENDR"].map({1: "male", 2: "female"}),
             "race": answers["RIDRETH1"].map(RACE),
-            "education": answers["DMDEDUC2"].map(EDUCATION).fillna("unknown"),
+            "education": answers["DMDEDUC2"].map(EDUCATION),
             "income_to_poverty": answers["INDFMPIR"],
             "not_examined": answers["RIDSTATR"].eq(1).astype(int),
             "pregnant": answers["RIDEXPRG"].eq(1).astype(int),
@@ -45,9 +48,15 @@ def interview_columns(answers: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def answer_within(answers: pd.DataFrame, question: str, lowest: float, highest: float) -> pd.Series:
+    """Return a question's answers in this range, outside which they are codes for no answer."""
+    return answers[question].where(answers[question].between(lowest, highest))
+
+
 def _any_yes(answers: pd.DataFrame) -> pd.Series:
-    """1 after any yes, 0 when every answer is no, and otherwise missing."""
-    said = answers.apply(lambda question: question.map(YES_NO))
+    """1 after any yes, 0 when every question that the cycle asked has a no, or else missing."""
+    asked = answers.columns[answers.count() > 0]
+    said = answers.apply(lambda question: question.map(YES_NO))[asked]
     highest = said.max(axis=1)
     return highest.where(highest.eq(1) | said.notna().all(axis=1))
 
@@ -66,9 +75,7 @@ def _smoking(answers: pd.DataFrame) -> pd.Series:
 
 
 def _pack_years(answers: pd.DataFrame, smoking: pd.Series) -> pd.Series:
-    def within(question: str, lowest: float, highest: float) -> pd.Series:
-        return answers[question].where(answers[question].between(lowest, highest))
-
+    within = partial(answer_within, answers)
     # A starting age of 0 means "never regularly", for which NHANES asks no amounts.
     since_starting = answers["RIDAGEYR"] - within("SMD030", 1, 120)
     days_smoked = within("SMD641", 0, 30).fillna(within("SMD080", 0, 30))

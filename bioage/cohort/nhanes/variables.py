@@ -1,16 +1,21 @@
-"""The map of NHANES's cycles, files and variables, read from variables.yml."""
+"""The map of NHANES's files and variables, read from variables.yml."""
 
-import re
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
+import numpy as np
+import pandas as pd
 import yaml
 
-from bioage.errors import BioageError
+from bioage.cohort.nhanes.cycles import Cycle
 from bioage.study.base import Settings
+from bioage.study.questions import Variable
 
 
-class Variable(Settings):
+class ReleasedMarker(Settings):
+    """A marker's unit, and CDC's names for it over the years."""
+
     unit: str
     names: list[str]
     factors: dict[str, float] = {}  # To `unit`, for a name that was released in another.
@@ -19,54 +24,56 @@ class Variable(Settings):
 
 
 class Component(Settings):
-    files: dict[int, str | None]
-    markers: dict[str, Variable] = {}
-    answers: list[str] = []
+    """A part of the survey, which has one file in each cycle."""
 
-    def file_name(self, year: int) -> str | None:
-        stem = self.files[max(since for since in self.files if since <= year)]
-        return f"{stem}_{variable_map().cycles[year]}.xpt" if stem else None
+    files: dict[int, str | None]
+    markers: dict[str, ReleasedMarker] = {}
+    answers: list[str] = []
+    gives: list[str] = []  # The columns that are derived from its answers.
+
+    def stem(self, cycle: Cycle) -> str | None:
+        """Return the stem of its file in this cycle, or None if CDC released none."""
+        return self.files[max(since for since in self.files if since < cycle.last)]
 
 
 class Calibration(Settings):
+    """One of CDC's lines between two analysers, for released values from `start` to `end`."""
+
     slope: float
     intercept: float
-    log10: bool = False
+    scale: Literal["linear", "log10", "sqrt"] = "linear"
+    start: float = -np.inf
+    end: float = np.inf
+    floor: float = -np.inf  # The other analyser's value for a result below its detection limit.
+
+    def apply(self, released: pd.Series) -> pd.Series:
+        """Return the calibrated values, which are missing outside the line's range."""
+        values = released.where(released.between(self.start, self.end))
+        if self.scale == "log10":
+            return 10 ** (self.slope * values.transform(np.log10) + self.intercept)
+        if self.scale == "sqrt":
+            return (self.slope * values**0.5 + self.intercept) ** 2
+        return (self.slope * values + self.intercept).clip(lower=self.floor)
 
 
 class VariableMap(Settings):
-    cycles: dict[int, str]
+    """Everything in variables.yml."""
+
     components: dict[str, Component]
+    other_files: list[Component]
     diseases: dict[str, list[str]]
-    calibrations: dict[int, dict[str, Calibration]]
+    calibrations: dict[str, dict[str, list[Calibration]]]
+    descriptions: dict[str, Variable]
 
     @property
-    def markers(self) -> dict[str, Variable]:
+    def markers(self) -> dict[str, ReleasedMarker]:
+        """Every component's markers, by catalogue name."""
         parts = self.components.values()
-        return {name: variable for part in parts for name, variable in part.markers.items()}
+        return {name: marker for part in parts for name, marker in part.markers.items()}
 
 
 @cache
 def variable_map() -> VariableMap:
+    """Return the map that is shipped with the package."""
     text = files("bioage.cohort.nhanes").joinpath("variables.yml").read_text(encoding="utf-8")
     return VariableMap.model_validate(yaml.safe_load(text))
-
-
-def cycle_label(year: int) -> str:
-    return f"{year}-{year + 1}"
-
-
-def parse_cycles(text: str) -> list[int]:
-    """The first year of each cycle in "2001-2016" or "2001-2004,2009-2010"."""
-    known = variable_map().cycles
-    years: set[int] = set()
-    for span in text.split(","):
-        match = re.fullmatch(r"\s*(\d{4})\s*[-–]\s*(\d{4})\s*", span)
-        first, last = (int(match[1]), int(match[2]) - 1) if match else (0, 0)
-        if first not in known or last not in known or first > last:
-            raise BioageError(
-                f'--cycles: "{span}" is not a run of whole cycles between {min(known)} and '
-                f"{max(known) + 1}. Start at an odd year and end at an even one, as in 2005-2010."
-            )
-        years.update(range(first, last + 1, 2))
-    return sorted(years)
