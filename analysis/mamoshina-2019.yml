@@ -19,6 +19,7 @@ exposure: {column: smoking, reference: never, exposed: current, match: []}
 imputer: regression
 age_bands: [30, 40, 50, 60, 70]
 risk_groups: {cholesterol_ratio: 4, glucose: 5}
+smallest_group: 1  # The data are public.
 markers: [hba1c, bun, glucose, total_cholesterol, hdl, triglycerides, albumin, alt, ast, alp,
   creatinine, bilirubin, total_protein, sodium, potassium, calcium, hemoglobin, rbc, mcv, mchc,
   rdw, platelets, wbc]

@@ -14,10 +14,11 @@ exclude:
   - {column: pregnant, reason: Pregnant}
 exposure: {column: smoking, reference: never, exposed: [current, former], dose: pack_years}
 diseases: [hypertension, diabetes, kidney_disease, heart_disease, stroke, cancer, copd]
-covariates: [race, cycle, family_history]
+models: [[race, cycle, family_history, education, income_to_poverty]]
 groups: [race, cycle]
 survival: {time: followup_months, event: died, unit: months}
 survey: {weight: survey_weight, stratum: stratum, psu: psu, fasting_weight: fasting_weight}
+smallest_group: 1  # The data are public.
 markers: [height, weight, bmi, waist, sbp, dbp, pulse, albumin, total_protein, globulin, alt, ast,
   alp, ggt, ldh, bilirubin, creatinine, bun, uric_acid, glucose, triglycerides, calcium,
   phosphorus, iron, sodium, potassium, chloride, bicarbonate, wbc, lymphocyte_pct, monocyte_pct,
@@ -77,3 +78,46 @@ units:
   fasting_glucose: mg/dL
   ferritin: ng/mL
   cotinine: ng/mL
+variables:
+  race:
+    label: race and ethnicity
+    definition: Self-reported, in the five groups that every cycle has.
+  education:
+    definition: The highest level completed, in five groups.
+  income_to_poverty:
+    label: income-to-poverty ratio
+    definition: Family income divided by the federal poverty guideline, top-coded at 5.
+  cycle:
+    label: survey cycle
+  smoking:
+    definition: Never-smokers had smoked under 100 cigarettes in their life. The others were current
+      smokers if they smoked every day or on some days, and former smokers if not.
+  pack_years:
+    label: pack-years
+    definition: Packs a day times years of regular smoking, at the rate of the last 30 days or at
+      quitting.
+  hypertension:
+    definition: A self-reported diagnosis of high blood pressure.
+  diabetes:
+    definition: A self-reported diagnosis, other than in pregnancy. Borderline diabetes was not counted.
+  kidney_disease:
+    label: kidney disease
+    definition: A self-reported diagnosis of weak or failing kidneys.
+  heart_disease:
+    label: heart disease
+    definition: A self-reported diagnosis of heart failure, coronary heart disease, angina or heart
+      attack.
+  stroke:
+    definition: A self-reported diagnosis.
+  cancer:
+    definition: A self-reported diagnosis of any cancer.
+  copd:
+    label: COPD
+    definition: A self-reported diagnosis of emphysema or chronic bronchitis. The question for 2017-2020
+      and later also names chronic obstructive pulmonary disease.
+  family_history:
+    label: family history
+    definition: Diabetes, or a heart attack or angina before the age of 50, in a blood relative. "Unknown"
+      was a level of its own.
+  died:
+    definition: Found by linkage to the National Death Index, up to 31 December 2019.

@@ -20,6 +20,7 @@ imputer: auto  # The winner of the trial on simulated gaps, as in the paper.
 age_bands: [55, 65, 75]
 diseases: [hypertension, diabetes, kidney_disease, heart_disease, stroke, cancer, copd]
 covariates: [family_history]
+smallest_group: 1  # The data are public.
 markers: [sbp, dbp, height, weight, waist, bmi, hemoglobin, wbc, platelets, glucose, alt, ast,
   bilirubin, total_cholesterol, triglycerides, ldl, hdl, urine_albumin]
 units:

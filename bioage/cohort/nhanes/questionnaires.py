@@ -87,4 +87,6 @@ def _pack_years(answers: pd.DataFrame, smoking: pd.Series) -> pd.Series:
     current = daily * since_starting.clip(lower=0)
     former = within("SMD057", 0, 200) * (since_starting - since_quitting).clip(lower=0)
     cigarette_years = current.where(smoking.eq("current"), former.where(smoking.eq("former")))
+    if not cigarette_years.count():
+        return cigarette_years  # Zeros for never-smokers alone would pass for a cycle's amounts.
     return (cigarette_years / CIGARETTES_PER_PACK).mask(smoking.eq("never"), 0).round(2)

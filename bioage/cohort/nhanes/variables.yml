@@ -109,7 +109,7 @@ components:
   smoking:
     files: {1999: SMQ}
     answers: [SMQ020, SMQ040, SMD030, SMQ050Q, SMQ050U, SMD057, SMD080, SMD090, SMD641, SMD650]
-    gives: [smoking]
+    gives: [smoking, pack_years]
   medical conditions:
     files: {1999: MCQ}
     answers: [MCQ160B, MCQ160C, MCQ160D, MCQ160E, MCQ160F, MCQ160G, MCQ160K, MCQ160P, MCQ220,
