@@ -16,24 +16,17 @@ from bioage.cohort.variables import (
 )
 from bioage.reading.catalogue import catalogue
 from bioage.reading.formats import data_hash, load_table
+from bioage.reading.ids import exact_copies, with_copies_as_family
 from bioage.reading.markers import find_marker, read_markers
 from bioage.reading.measurements import Measurement
 from bioage.reading.notes import Note
 from bioage.reading.panels import as_panels
-from bioage.reading.people import (
-    Identity,
-    identify,
-    number_visits,
-    read_people,
-    require_one_sex_each,
-)
+from bioage.reading.people import Identity, identify, question_ids, read_people
 from bioage.reading.table import Table, quoted
+from bioage.reading.visits import number_visits
 from bioage.study.clocks import ClockColumn
 from bioage.study.questions import ExposureSettings, Outcome, Variable
 from bioage.study.settings import Study
-
-# Two people can share a few results by chance, but not this many.
-MARKERS_THAT_IDENTIFY = 8
 
 
 @dataclass(frozen=True)
@@ -72,7 +65,7 @@ def read_in_detail(
         table.problems.append(
             f"{table.name} has no column that bioage recognises as a marker. Use the names in "
             "docs/markers.md as headers, or map yours under `markers` in a study file. If it has "
-            'a row for each result, call its columns "test" and "result".'
+            "a row for each result, name its columns under `results`."
         )
     measured = pd.DataFrame({name: m.values for name, m in markers.items()}, index=people.index)
     columns = pd.DataFrame(index=people.index)
@@ -82,15 +75,15 @@ def read_in_detail(
         study = study.model_copy(update={"scan": scanned_columns(table, study, who)})
         columns, variables = read_columns(table, study, who, people, markers)
         study = _with_known_ingredients(table, study, markers)
-        with table.collecting():
-            require_one_sex_each(table, who, people)
-        copies = _copies(table, who, people, measured)
+        copies = exact_copies(table, who.id, people, measured)
         table.drop_rows(copies, "exact copies of an earlier row")
         people, measured, columns = people[~copies], measured[~copies], columns[~copies]
-    with table.collecting():
-        people = people.assign(visit=number_visits(table, study, who, people))
+        people = with_copies_as_family(table, people, measured)
+    people = people.assign(visit=number_visits(table, people))
     questions = Questions() if scoring else read_questions(table, study, who, people, markers)
     people = people.assign(**questions.columns)
+    if not scoring:
+        question_ids(table, who, people)
     table.raise_problems()
     if not scoring:
         people = with_keys(table, who, people, measured)
@@ -111,21 +104,6 @@ def read_in_detail(
         variables=variables,
     )
     return Reading(cohort, who, markers, table.cells)
-
-
-def _copies(table: Table, who: Identity, people: pd.DataFrame, measured: pd.DataFrame) -> pd.Series:
-    """Rows that repeat an earlier one in every column, and can't be someone else's."""
-    identified = table.cells[who.id].notna() if who.id else False
-    suspects = people["id"].duplicated(keep=False) if who.id else pd.Series(True, people.index)
-    if suspects.any() and not measured.empty:
-        suspects &= pd.util.hash_pandas_object(measured, index=False).duplicated(keep=False)
-        suspects[suspects] = table.cells[suspects].duplicated().to_numpy()
-    else:
-        return suspects & False
-    sure = suspects & (measured.count(axis="columns").ge(MARKERS_THAT_IDENTIFY) | identified)
-    detail = "rows equal to an earlier one, kept as different people since there is no id"
-    table.note("substituted", "id", detail, suspects.sum() - sure.sum())
-    return sure
 
 
 def _without_outcomes(

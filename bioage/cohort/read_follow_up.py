@@ -5,14 +5,16 @@ import pandas as pd
 from bioage.cohort.cells import read_amounts, read_numbers
 from bioage.cohort.timeline import timeline_of
 from bioage.errors import BioageError
+from bioage.reading.ages import OLDEST
 from bioage.reading.dates import holds_dates, read_dates
+from bioage.reading.durations import IN_A_YEAR
 from bioage.reading.missing import require_no_codes
-from bioage.reading.people import DAYS_IN_A_YEAR, OLDEST, Identity, columns_for
+from bioage.reading.people import Identity
+from bioage.reading.roles import columns_for
 from bioage.reading.table import Table, quoted
 from bioage.study.questions import EndpointSettings
 from bioage.study.settings import Study
 
-IN_A_YEAR = {"days": DAYS_IN_A_YEAR, "weeks": DAYS_IN_A_YEAR / 7, "months": 12, "years": 1}
 PLAIN_MAJORITY = 0.8  # The share of consecutive visits that settles what a time counts from.
 
 
@@ -90,7 +92,7 @@ def follow_up_from_dates(
 
 
 def _years(span: pd.Series) -> pd.Series:
-    return span.dt.days / DAYS_IN_A_YEAR
+    return span.dt.days / IN_A_YEAR["days"]
 
 
 def _as_date(table: Table, name: str | None) -> pd.Timestamp | None:
@@ -102,13 +104,14 @@ def _as_date(table: Table, name: str | None) -> pd.Timestamp | None:
 
 
 def _visit_dates(table: Table, who: Identity) -> str:
-    if who.visit and holds_dates(table.cells[who.visit]):
-        return who.visit
+    for column in (who.date, who.visit):
+        if column and holds_dates(table.cells[column]):
+            return column
     if len(dated := columns_for(table, "date")) == 1:
-        return table.find(dated[0], "visit")
+        return table.find(dated[0], "date")
     raise BioageError(
         f"{table.name}: follow-up that is given as dates needs the date of each visit. "
-        "Set `visit` to that column in the study file."
+        "Set `date` to that column in the study file."
     )
 
 

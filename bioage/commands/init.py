@@ -1,18 +1,27 @@
 """`bioage init`: a study file to finish by hand, and the report's templates."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.console import Console
 
 from bioage.errors import BioageError
 
+if TYPE_CHECKING:
+    from bioage.study.settings import Study
+
 
 def init(
     table: Annotated[Path | None, typer.Argument(help="The cohort's table.")] = None,
     out: Annotated[Path, typer.Option(help="The study file to write.")] = Path("study.yml"),
     sheet: Annotated[str | None, typer.Option(help="A workbook's sheet to read.")] = None,
+    people: Annotated[
+        Path | None, typer.Option(help="A second table, with a row for each person, to join by id.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="The text's encoding, such as cp949.")
+    ] = None,
     templates: Annotated[
         Path | None, typer.Option(help="Copy the report's templates to this folder, to edit.")
     ] = None,
@@ -22,7 +31,8 @@ def init(
         raise BioageError("Give a table, as in `bioage init cohort.xlsx`, or `--templates FOLDER`.")
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     if table is not None:
-        questions = _write_study(table, out, sheet).count("# QUESTION")
+        source = {"data": table, "sheet": sheet, "encoding": encoding, "people": people}
+        questions = _write_study(source, out).count("# QUESTION")
         todo = f"Answer its open questions ({questions})" if questions else "Check its guesses"
         console.print(f"Wrote {out}. {todo}, then run: bioage check {out}")
     if templates is not None:
@@ -32,21 +42,24 @@ def init(
         console.print(f"Copied the templates to {templates}.")
 
 
-def _write_study(table: Path, out: Path, sheet: str | None) -> str:
+def _write_study(source: dict[str, Any], out: Path) -> str:
     from bioage.reading.draft import draft_study
-    from bioage.study.file import is_study_file, load_study
+    from bioage.study.file import is_study_file, load_study, validated
 
+    table = source["data"]
     if is_study_file(table):
         raise BioageError(f"{table} is a study file. Give the cohort's table.")
     if not is_study_file(out):
         raise BioageError(f"{out} can't be a study file. Give `--out` a name that ends in .yml.")
     if out.exists():
         raise BioageError(f"{out} exists already. Move it, or give `--out` another name.")
-    study = load_study(table).model_copy(update={"sheet": sheet})
-    data, folder = table.resolve(), out.resolve().parent
-    if data.anchor == folder.anchor:  # No relative path leads to another drive.
-        data = data.relative_to(folder, walk_up=True)
-    text = draft_study(study, data.as_posix())
+    load_study(table)  # It refuses a path that is no file.
+    folder = out.resolve().parent
+    source = {name: value for name, value in source.items() if value is not None}
+    paths = {
+        name: _from(folder, value) for name, value in source.items() if isinstance(value, Path)
+    }
+    text = draft_study(validated(source, "bioage init"), source | paths, _problems_of)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with out.open("x", encoding="utf-8") as file:
@@ -54,3 +67,20 @@ def _write_study(table: Path, out: Path, sheet: str | None) -> str:
     except OSError as error:
         raise BioageError(f"Can't write {out}: {error.strerror}. Choose another path.") from error
     return text
+
+
+def _from(folder: Path, path: Path) -> str:
+    """A path as a study file in this folder should spell it."""
+    path = path.resolve()
+    on_same_drive = path.anchor == folder.anchor  # No relative path leads to another drive.
+    return (path.relative_to(folder, walk_up=True) if on_same_drive else path).as_posix()
+
+
+def _problems_of(study: "Study") -> tuple[str, ...]:
+    from bioage.cohort.assembly import read_cohort
+
+    try:
+        read_cohort(study)
+    except BioageError as error:
+        return error.problems
+    return ()

@@ -1,6 +1,8 @@
 """CSV and its relatives."""
 
+import codecs
 import csv
+import gzip
 import io
 from collections import Counter
 from itertools import islice
@@ -21,10 +23,11 @@ from bioage.study.text_files import encoding_of
 MAX_BYTES = 4_000_000_000
 
 
-def read_delimited(path: Path) -> Table:
-    _require_modest_size(path)
-    encoding = encoding_of(path)
-    with path.open(encoding=encoding, newline="") as file:
+def read_delimited(path: Path, encoding: str | None) -> Table:
+    """A text file's cells, as text. Without an `encoding`, it is detected."""
+    content = _content(path)
+    stated, encoding = encoding, encoding or encoding_of(content)
+    with io.TextIOWrapper(io.BytesIO(content), encoding, newline="") as file:
         start = file.read(2_000_000).removeprefix("\ufeff").replace("\0", "")
     lines = list(islice(io.StringIO(start, newline=""), TOP_ROWS))
     dialect = clevercsv.Sniffer().sniff("".join(lines)[:20_000], delimiters=list(",;\t|"))
@@ -38,20 +41,29 @@ def read_delimited(path: Path) -> Table:
         header = _as_wide_as_the_rows(top[at], top[at + 1 :])
         reader = csv.reader(lines, delimiter=delimiter)
         list(islice(reader, at + 1))
-        table = _read_rows(path, encoding, delimiter, len(header), reader.line_num)
+        table = _read_rows(path.name, content, encoding, delimiter, len(header), reader.line_num)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise BioageError(
             f"{path.name} can't be split into rows. Look for a quotation mark that is never closed."
         ) from error
+    if codecs.lookup(encoding).name != "utf-8":
+        table.detected_encoding = None if stated else encoding
+        table.note("converted", "", f"text read as {encoding}, which `encoding` can overrule", 1)
     return name_columns(table, header, above=top[at - 1] if at else [])
 
 
-def _require_modest_size(path: Path) -> None:
-    if path.stat().st_size > MAX_BYTES:
-        raise BioageError(f"{path.name} is over 4 GB, the limit for text. Save it as Parquet.")
-    with path.open("rb") as file:
-        lines = sum(block.count(b"\n") for block in iter(lambda: file.read(1 << 22), b""))
-    require_within_limits(path.name, lines - TOP_ROWS, 1)
+def _content(path: Path) -> bytes:
+    """The file's bytes, unpacked if it is gzipped."""
+    content = io.BytesIO()
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        lines = 0
+        while block := file.read(1 << 22):
+            content.write(block)
+            lines += block.count(b"\n")
+            require_within_limits(path.name, lines - TOP_ROWS, 1)
+            if max(content.tell(), path.stat().st_size) > MAX_BYTES:
+                raise BioageError(f"{path.name} is over 4 GB, the limit for text. Use Parquet.")
+    return content.getvalue()
 
 
 def _as_wide_as_the_rows(header: list[str], rows: list[list[str]]) -> list[str]:
@@ -62,7 +74,9 @@ def _as_wide_as_the_rows(header: list[str], rows: list[list[str]]) -> list[str]:
     return header if "".join(beyond).strip() else (header + [""] * width)[:width]
 
 
-def _read_rows(path: Path, encoding: str, delimiter: str, width: int, skip: int) -> Table:
+def _read_rows(
+    name: str, content: bytes, encoding: str, delimiter: str, width: int, skip: int
+) -> Table:
     ragged: list[pyarrow.csv.InvalidRow] = []
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -71,7 +85,7 @@ def _read_rows(path: Path, encoding: str, delimiter: str, width: int, skip: int)
 
     names = [str(position) for position in range(width)]
     cells = pyarrow.csv.read_csv(
-        path,
+        pa.BufferReader(content),
         # Only a single thread knows the number of a ragged row.
         pyarrow.csv.ReadOptions(
             use_threads=False,
@@ -92,11 +106,11 @@ def _read_rows(path: Path, encoding: str, delimiter: str, width: int, skip: int)
             strings_can_be_null=True,
         ),
     )
-    require_within_limits(path.name, cells.num_rows, width)
+    require_within_limits(name, cells.num_rows, width)
     numbers = np.arange(skip + 1, skip + 1 + cells.num_rows + len(ragged))
     numbers = numbers[~np.isin(numbers, [row.number for row in ragged])]
     frame = cells.to_pandas(types_mapper=lambda _: pd.StringDtype("pyarrow", np.nan))
-    table = Table(path.name, frame.set_axis(numbers))
+    table = Table(name, frame.set_axis(numbers))
     _require_closed_quotes(table, cells, delimiter)
     _account_for_ragged(table, ragged, delimiter)
     return table

@@ -1,97 +1,92 @@
-"""Each file format's cells, as a Table."""
+"""A file of any format, or a data frame, as a Table."""
 
 import hashlib
-import re
+import zlib
 from pathlib import Path
 
 import pandas as pd
 
 from bioage.errors import BioageError
 from bioage.reading.biobank import CODES, plain_name
-from bioage.reading.codes import as_text, each_distinct
+from bioage.reading.dates import EXCEL_EPOCH
 from bioage.reading.delimited import read_delimited
-from bioage.reading.layout import name_columns, tidy_layout
-from bioage.reading.table import Table, require_within_limits
+from bioage.reading.headers import key
+from bioage.reading.layout import from_frame, tidy_layout
+from bioage.reading.packages import READERS, apply_labels, read_r, read_statistical
+from bioage.reading.table import HOW_TO_SET_ENCODING, Table, require_within_limits
 from bioage.reading.workbooks import read_workbook
-from bioage.study.settings import Study
+from bioage.study.table import TableFile, TableSettings
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xls"}
+R_FILES = {".rds", ".rda", ".rdata"}
 DELIMITED = {".csv", ".tsv", ".txt", ".tab", ".dat", ""}
-STATISTICAL = {
-    ".sas7bdat": "read_sas7bdat",
-    ".xpt": "read_xport",
-    ".sav": "read_sav",
-    ".zsav": "read_sav",
-    ".dta": "read_dta",
+# The day that each format counts dates from.
+EPOCHS = {
+    **dict.fromkeys(WORKBOOKS, EXCEL_EPOCH),
+    **dict.fromkeys([".dta", ".sas7bdat", ".xpt"], pd.Timestamp("1960-01-01")),
+    **dict.fromkeys(R_FILES, pd.Timestamp("1970-01-01")),
 }
+OMOP_CODES = {"genderconceptid": {8507: "Male", 8532: "Female", 8551: "Unknown", 0: "Unknown"}}
 
 
-def load_table(study: Study, frame: pd.DataFrame | None = None) -> Table:
-    table = _read(study, frame)
+def load_table(file: TableFile, frame: pd.DataFrame | None = None) -> Table:
+    """The table in this file, or `frame` in its place, without titles, totals and gaps."""
+    table = tidy_layout(_read(file) if frame is None else from_frame("The frame", frame))
+    table.epoch = EPOCHS.get(file.data.suffix.lower()) if frame is None else None
     for name in table.headers:
-        if labels := CODES.get(plain_name(name)):
-            _apply_labels(table, name, table.value_labels.get(name, labels))
+        if labels := CODES.get(plain_name(name)) or OMOP_CODES.get(key(name)):
+            apply_labels(table, name, table.value_labels.get(name, labels))
     return table
 
 
-def _apply_labels(table: Table, name: str, labels: dict) -> None:
-    """Replace codes by their labels, which often repeat the code, as in "1. Yes"."""
-    bare = {
-        value: re.sub(
-            rf"^{re.escape(as_text(value))}(\s*[.=:)]\s*(?=[^\W\d])| (?=[A-Z]))", "", text
-        )
-        for value, text in labels.items()
-    }
-    labels = bare if len(set(bare.values())) == len(set(labels.values())) else labels
-    by_text = {as_text(value): label for value, label in labels.items()}
-    table.cells[name] = each_distinct(table.cells[name], lambda c: by_text.get(as_text(c), c))
-    table.value_labels[name] = labels
-
-
-def _read(study: Study, frame: pd.DataFrame | None) -> Table:
-    if frame is not None:
-        return tidy_layout(_from_frame("The frame", frame))
-    path, suffix = study.data, study.data.suffix.lower()
+def _read(file: TableFile) -> Table:
+    path, suffix = file.data, file.data.suffix.lower()
     if not path.is_file():
-        raise BioageError(f"There is no file {path}. Correct `data` in the study file.")
+        raise BioageError(f"There is no file {path}. Correct its path in the study file.")
     if path.stat().st_size == 0:
         raise BioageError(f"{path.name} is empty. Export the table again.")
     try:
         if suffix in WORKBOOKS:
-            return tidy_layout(read_workbook(path, study.sheet))
-        if study.sheet:
+            return read_workbook(path, file.sheet)
+        if suffix in R_FILES:
+            return read_r(path, file.sheet, file.encoding)
+        if file.sheet:
             raise BioageError(f"{path.name} is not a workbook, so has no sheets. Remove `sheet`.")
-        if suffix in STATISTICAL:
-            return tidy_layout(_read_statistical(path))
+        if suffix in READERS:
+            return read_statistical(path, file.encoding)
         if suffix in {".parquet", ".pq"}:
-            return tidy_layout(_read_parquet(path))
-        if suffix in DELIMITED:
-            return tidy_layout(read_delimited(path))
+            return _read_parquet(path)
+        if Path(path.name.lower().removesuffix(".gz")).suffix in DELIMITED:
+            return read_delimited(path, file.encoding)
     except UnicodeError as error:
-        raise BioageError(f"{path.name} mixes text encodings. Save it as UTF-8.") from error
-    except OSError as error:
-        raise BioageError(f"Can't read {path}: {error.strerror or 'it is damaged'}.") from error
+        raise BioageError(
+            f"{path.name} is not all in {file.encoding or 'one known encoding'}. "
+            f"Save it as UTF-8, or {HOW_TO_SET_ENCODING}"
+        ) from error
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged"
+        raise BioageError(f"Can't read {path}: {cause}.") from error
     raise BioageError(
         f"{path.name}: bioage doesn't read {suffix} files. "
-        "Save the table as CSV, Excel (.xlsx), Parquet, SAS, SPSS or Stata."
+        "Save the table as CSV, Excel (.xlsx), Parquet, R, SAS, SPSS or Stata."
     )
 
 
-def data_hash(study: Study, frame: pd.DataFrame | None) -> str:
+def data_hash(study: TableSettings, frame: pd.DataFrame | None) -> str:
+    """The SHA-256 of the study's file or of `frame`, combined with that of any table of people."""
     if frame is None:
-        with study.data.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    rows = pd.util.hash_pandas_object(frame, index=any(frame.index.names)).to_numpy()
-    return hashlib.sha256(repr(list(frame.columns)).encode() + rows.tobytes()).hexdigest()
+        digest = _file_hash(study.data)
+    else:
+        rows = pd.util.hash_pandas_object(frame, index=any(frame.index.names)).to_numpy()
+        digest = hashlib.sha256(repr(list(frame.columns)).encode() + rows.tobytes()).hexdigest()
+    if study.people:
+        return hashlib.sha256((digest + _file_hash(study.people.data)).encode()).hexdigest()
+    return digest
 
 
-def _from_frame(name: str, frame: pd.DataFrame) -> Table:
-    require_within_limits(name, *frame.shape)
-    # A named index is a column, usually the id.
-    in_index = [level for level in frame.index.names if level and level not in frame]
-    cells = frame.reset_index(in_index) if in_index else frame
-    cells = cells.set_axis(pd.RangeIndex(1, len(cells) + 1))
-    return name_columns(Table(name, cells), list(cells.columns))
+def _file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _read_parquet(path: Path) -> Table:
@@ -104,24 +99,7 @@ def _read_parquet(path: Path) -> Table:
     except pyarrow.ArrowException as error:
         raise BioageError(f"{path.name} is damaged, or not Parquet. Export it again.") from error
     nested = [field.name for field in cells.schema if pyarrow.types.is_nested(field.type)]
-    table = _from_frame(path.name, cells.drop_columns(nested).to_pandas())
+    table = from_frame(path.name, cells.drop_columns(nested).to_pandas())
     for name in nested:
         table.note("unused", name, "holds lists or records", cells.num_rows)
-    return table
-
-
-def _read_statistical(path: Path) -> Table:
-    import pyreadstat
-
-    read = getattr(pyreadstat, STATISTICAL[path.suffix.lower()])
-    try:
-        _, about = read(path, metadataonly=True)
-        require_within_limits(path.name, about.number_rows or 0, about.number_columns)
-        frame, about = read(path)  # Declared missing values arrive as missing.
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise BioageError(f"Can't read {path.name}: {error}. Export it again.") from error
-    table = _from_frame(path.name, frame)
-    for name, labels in about.variable_value_labels.items():
-        _apply_labels(table, name, labels)
-    table.descriptions = {name: text for name, text in about.column_names_to_labels.items() if text}
     return table

@@ -1,15 +1,17 @@
 """Finding the table among the titles, rows of units, totals and gaps that surround it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from bioage.errors import BioageError
 from bioage.reading.biobank import plain_name
-from bioage.reading.headers import is_unit, key, keys, recognise, role, words
+from bioage.reading.headers import is_unit, key, keys, recognise, words
 from bioage.reading.numbers import MISSING, RESULT, tidy
-from bioage.reading.table import Table
+from bioage.reading.roles import role
+from bioage.reading.table import Table, quoted, require_within_limits
 
 TOP_ROWS = 60
 TOTALS = keys("total, totals, subtotal, grand total, sum, 合计, 总计")
@@ -17,7 +19,37 @@ TOTALS = keys("total, totals, subtotal, grand total, sum, 合计, 总计")
 AVERAGES = keys("mean, average, median, 平均")
 
 
-def known_names(row: Sequence[object]) -> int:
+def from_frame(name: str, frame: pd.DataFrame) -> Table:
+    """A data frame as a Table. A named index becomes a column, since it is usually the id."""
+    require_within_limits(name, *frame.shape)
+    in_index = [level for level in frame.index.names if level and level not in frame]
+    cells = frame.reset_index(in_index) if in_index else frame
+    cells = cells.set_axis(pd.RangeIndex(1, len(cells) + 1))
+    return name_columns(Table(name, cells), list(cells.columns))
+
+
+def the_likely_sheet(path: Path, tops: Mapping[str, list[list]], stated: str | None) -> str:
+    """The stated sheet, or the only one whose top rows look like a cohort's."""
+    if stated is not None:
+        if stated not in tops:
+            raise BioageError(
+                f"{path.name} has no sheet {quoted(stated)}. Set `sheet` to one of "
+                f"{', '.join(map(quoted, tops))}."
+            )
+        return stated
+    filled = [name for name, rows in tops.items() if rows]
+    if not filled:
+        raise BioageError(f"{path.name} is empty. Export the table again.")
+    choices = [name for name in filled if max(map(_known_names, tops[name])) >= 3] or filled
+    if len(choices) > 1:
+        raise BioageError(
+            f"{path.name}: the cohort could be on sheet {' or '.join(map(quoted, choices))}. "
+            "Set `sheet` in the study file, as `bioage init --sheet NAME` does."
+        )
+    return choices[0]
+
+
+def _known_names(row: Sequence[object]) -> int:
     return sum(bool(role(text) or recognise(text)) for text in _texts(row))
 
 
@@ -26,10 +58,14 @@ def find_header(top: Sequence[Sequence[object]], name: str) -> int:
     widths = [sum(str(cell).strip() != "" for cell in row) for row in top]
     if not any(widths):
         raise BioageError(f"{name} has no header in its first {TOP_ROWS} rows. Is it empty?")
-    known = [known_names(row) for row in top]
-    if max(known) >= 2:
-        return known.index(max(known))
+    known = [_known_names(row) for row in top]
     at = next(at for at, width in enumerate(widths) if width > 0.7 * max(widths))
+    best = known.index(max(known))
+    # A list of results names markers in its rows too, but there they stand beside numbers.
+    if max(known) >= 2 and (
+        best <= at or len(_texts(top[best])) > 0.8 * widths[best] or max(known) > 3
+    ):
+        return best
     if len(_texts(top[at])) <= widths[at] / 2:
         raise BioageError(
             f"{name}, row {at + 1}: it holds values, not the columns' names. Add a header above it."
@@ -38,6 +74,7 @@ def find_header(top: Sequence[Sequence[object]], name: str) -> int:
 
 
 def name_columns(table: Table, header: Sequence[object], above: Sequence[object] = ()) -> Table:
+    """The table with these headers. An empty or repeated one gains its column's number."""
     names: dict[str, None] = {}
     for position, cell in enumerate(header):
         # A header merged over two rows leaves its name in the upper one.
@@ -52,10 +89,12 @@ def name_columns(table: Table, header: Sequence[object], above: Sequence[object]
 
 
 def no_rows(name: str) -> BioageError:
+    """The error for a table that is only a header."""
     return BioageError(f"{name} has a header but no rows. Export the table again.")
 
 
 def tidy_layout(table: Table) -> Table:
+    """The table without empty and stray rows, and with its rows and columns of units taken up."""
     table.drop_rows(table.cells.isna().all(axis="columns"), "empty rows")
     if not table.cells.empty:
         _take_row_of_units(table)

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pyarrow
 
-from bioage.reading.propose import propose_study
+from bioage.reading.formats import load_table
+from bioage.reading.panels import as_panels
+from bioage.reading.propose import propose
 from bioage.study.file import is_study_file, load_study
 from bioage.study.settings import Study
 
@@ -14,6 +16,6 @@ def open_study(path: Path | str) -> Study:
     study = load_study(path)
     if is_study_file(Path(path)):
         return study
-    study = propose_study(study.data)
+    sure = propose(as_panels(load_table(study), study)).sure
     pyarrow.default_memory_pool().release_unused()  # The table is about to be read again.
-    return study
+    return Study.model_validate({"data": study.data} | sure)

@@ -1,19 +1,16 @@
-"""The exposure, diseases and survival that a table's columns suggest."""
+"""The exposure, diseases and endpoints that a table's columns suggest."""
 
 import re
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
-from bioage.cohort.variables import read_design
 from bioage.reading import codes
 from bioage.reading.biobank import plain_name
 from bioage.reading.catalogue import catalogue
-from bioage.reading.formats import load_table
+from bioage.reading.follow_up import DEATH, event_times
 from bioage.reading.headers import key, keys, recognise
-from bioage.reading.panels import as_panels
+from bioage.reading.numbers import parse_numbers
 from bioage.reading.table import Table
-from bioage.study.settings import Study
 
 SMOKING = keys(
     "smoking, smoker, smoke, smokes, smoking status, smoker status, smoke status, current smoker, "
@@ -26,35 +23,28 @@ SMOKING_LEVELS = {
     "former": keys("former, ex, previous, past, quit, 已戒, 已戒烟, 戒烟, 曾经"),
 }
 PACK_YEARS = keys("pack years, pack yrs, pack years of smoking, ukb 20161, 包年")
-DEATH = keys("died, dead, death, deceased, mortality, mortstat, vital status, 死亡")
-PERHAPS_DEATH = keys("event, status")
-FOLLOW_UP = re.compile(
-    r"(followup|fu|surv|survival|timetodeath|time|随访|生存)(time|时间)?(in)?(?P<unit>.*)"
-)
-TIME_UNITS = codes.spellings(
-    {"days": "days, day, 天", "months": "months, month, 月", "years": "years, year, yrs, 年"}
-)
 
 
 @dataclass
 class Proposal:
     """Settings in a study file's form. Capitals in `doubtful` stand for the user's answers."""
 
-    sure: dict[str, Any] = field(default_factory=dict)
-    doubtful: dict[str, Any] = field(default_factory=dict)
+    sure: dict[str, list[Any]] = field(default_factory=dict)
+    doubtful: dict[str, list[Any]] = field(default_factory=dict)
 
-
-def propose_study(table_path: Path | str) -> Study:
-    study = Study(data=Path(table_path).absolute())
-    sure = propose(as_panels(load_table(study), study)).sure
-    return Study.model_validate({"data": study.data} | sure)
+    @property
+    def columns(self) -> set[str]:
+        """The columns that the sure settings name."""
+        entries = [*self.sure.get("exposure", []), *self.sure.get("survival", [])]
+        named = {entry.get(key) for entry in entries for key in ("column", "dose", "time", "event")}
+        return set(filter(None, named)) | set(self.sure.get("diseases", []))
 
 
 def propose(table: Table) -> Proposal:
+    """The settings that headers and values leave in no doubt, and those to ask about."""
     proposal = Proposal()
     _propose_smoking(table, proposal)
-    _propose_diseases(table, proposal)
-    _propose_survival(table, proposal)
+    _propose_diseases(table, proposal, events=_propose_endpoints(table, proposal))
     return proposal
 
 
@@ -62,10 +52,14 @@ def _called(table: Table, names: frozenset[str]) -> list[str]:
     return [h for h in table.headers if key(plain_name(table.repeated.get(h, h))) in names]
 
 
-def _reads(table: Table, settings: dict[str, Any]) -> bool:
-    trial = replace(table, used=set(), notes=[], problems=[])
-    read_design(trial, Study.model_validate({"data": table.name} | settings))
-    return not trial.problems
+def _is_repeated(table: Table, column: str) -> bool:
+    return column in table.repeated or column in table.repeated.values()
+
+
+def _has_both_answers(table: Table, column: str, meanings: dict[str, float]) -> bool:
+    """A column of nothing but "yes" leaves open whether an empty cell is "no"."""
+    answers = codes.read_codes(table, column)
+    return codes.is_yes_no(answers, meanings) and answers.map(meanings).nunique() == 2
 
 
 def _propose_smoking(table: Table, proposal: Proposal) -> None:
@@ -81,47 +75,50 @@ def _propose_smoking(table: Table, proposal: Proposal) -> None:
     exposed = meant["current"] + meant["former"]
     exposure = {"column": columns[0], "reference": "NEVER", "exposed": ["CURRENT", "FORMER"]}
     if len(columns) == 1 and len(meant["reference"]) == 1 and len(exposed) == len(levels) - 1 > 0:
-        plain = exposure | {"reference": meant["reference"][0], "exposed": exposed}
-        doses = [{"dose": column} for column in _called(table, PACK_YEARS)[:1]]
-        for dose in [*doses, {}]:
-            if _reads(table, {"exposure": plain | dose}):
-                proposal.sure["exposure"] = plain | dose
-                return
-    proposal.doubtful["exposure"] = exposure
+        exposure |= {"reference": meant["reference"][0], "exposed": exposed}
+        for column in _called(table, PACK_YEARS)[:1]:
+            doses = parse_numbers(table.cells[column], table.decimal)["value"]
+            if doses.min() >= 0 and doses.count() > table.cells[column].count() / 2:
+                exposure["dose"] = column
+        proposal.sure["exposure"] = [exposure]
+    else:
+        proposal.doubtful["exposure"] = [exposure]
 
 
-def _propose_diseases(table: Table, proposal: Proposal) -> None:
+def _propose_diseases(table: Table, proposal: Proposal, events: set[str]) -> None:
     known = catalogue().outcomes
     names = frozenset(key(n) for name, o in known.items() for n in (name, o.label, *o.synonyms))
     for column in _called(table, names):
-        if recognise(column) or column in table.repeated or column in table.repeated.values():
+        if recognise(column) or _is_repeated(table, column) or column in events:
             continue
-        answers = codes.read_codes(table, column)
-        # A column of nothing but "yes" leaves open whether an empty cell is "no".
-        if codes.is_yes_no(answers) and answers.map(codes.YES_NO).nunique() == 2:
+        if _has_both_answers(table, column, codes.YES_NO):
             proposal.sure.setdefault("diseases", []).append(column)
         else:
             coded = {"column": column, "present": "CODE", "absent": "CODE"}
             proposal.doubtful.setdefault("diseases", []).append(coded)
 
 
-def _propose_survival(table: Table, proposal: Proposal) -> None:
-    deaths = _called(table, DEATH)
-    events = deaths or _called(table, PERHAPS_DEATH)
-    times: dict[str, str | None] = dict.fromkeys(_called(table, keys("permth_exm")), "months")
-    for column in table.headers:
-        follow_up = FOLLOW_UP.fullmatch(key(column))
-        if follow_up and follow_up["unit"] in {"", *TIME_UNITS}:
-            unit = follow_up["unit"] or key(table.units.get(column, ""))
-            times[column] = TIME_UNITS.get(unit)
-    if not (deaths or (events and times)):
-        return
-    time = next(iter(times), "COLUMN")
-    survival = {"time": time, "event": events[0], "unit": times.get(time) or "DAYS|MONTHS|YEARS"}
-    plain = len(deaths) == len(times) == 1 and times[time]
-    if plain and _reads(table, {"survival": survival}):
-        proposal.sure["survival"] = survival
-    elif codes.is_yes_no(codes.read_codes(table, events[0]), codes.DEATH):
-        proposal.doubtful["survival"] = survival
-    else:
-        proposal.doubtful["survival"] = survival | {"died": "CODE", "alive": "CODE"}
+def _propose_endpoints(table: Table, proposal: Proposal) -> set[str]:
+    """Add an endpoint for each event with a time, death first, and return the events' columns."""
+    pairs = event_times(table)
+    deaths = [event for event in pairs if key(event) in DEATH]
+    for event in [*deaths, *(event for event in pairs if event not in deaths)]:
+        time = next(iter(pairs[event]), None)
+        endpoint = {
+            "time": time.column if time else "COLUMN",
+            "event": event,
+            "unit": (time and time.unit) or "DAYS|MONTHS|YEARS",
+        }
+        if time and time.is_date:
+            del endpoint["unit"]
+            endpoint |= {} if time.is_for_everyone else {"end": "LAST_DAY_OF_FOLLOW_UP"}
+        if event not in deaths:
+            endpoint = {"label": event if time and time.is_the_events_own else "NAME"} | endpoint
+        has_answers = _has_both_answers(table, event, codes.DEATH)
+        is_plain = deaths == [event] and len(pairs[event]) == 1 and not _is_repeated(table, event)
+        if is_plain and has_answers and time and time.unit and time.is_for_everyone:
+            proposal.sure["survival"] = [endpoint]
+        else:
+            coded = {} if has_answers else {"died": "CODE", "alive": "CODE"}
+            proposal.doubtful.setdefault("survival", []).append(endpoint | coded)
+    return set(pairs)

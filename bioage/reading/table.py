@@ -1,5 +1,6 @@
 """A table's cells as they were saved, and the record of what reading them turned up."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,9 +17,15 @@ from bioage.reading.numbers import decimal_mark
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 500_000_000
+HOW_TO_SET_ENCODING = (
+    "set `encoding` in the study file, as `bioage init --encoding NAME` does: cp949 for Korean, "
+    "cp932 for Japanese, gb18030 or big5 for Chinese, cp1251 for Russian, or cp1252."
+)
+UNIT_AFTER = re.compile(r" (%|\S+/\S+)$")
 
 
 def require_within_limits(name: str, rows: int, columns: int) -> None:
+    """Refuse a table of this size before it fills the memory."""
     sizes = {
         "rows": (rows, MAX_ROWS),
         "columns": (columns, MAX_COLUMNS),
@@ -39,6 +46,7 @@ def quoted(text: object) -> str:
 
 
 def how_to_ignore(column: str) -> str:
+    """The clause of a message that says how to leave this column out."""
     return f"leave it out with `ignore: [{quoted(column)}]` in the study file"
 
 
@@ -63,16 +71,21 @@ class Table:
     problems: list[str] = field(default_factory=list)
     doubts: dict[str, BioageError] = field(default_factory=dict)  # About markers set aside.
     unit_choices: dict[str, list[str]] = field(default_factory=dict)  # Answers to open questions.
+    detected_encoding: str | None = None  # Unless it is UTF-8, or the study states it.
+    epoch: pd.Timestamp | None = None  # The day that the file's format counts dates from.
     missing_choices: dict[str, list[str]] = field(default_factory=dict)  # Codes in question.
     confirmed: set[str] = field(default_factory=set)  # Columns whose odd values are real.
 
     @property
     def headers(self) -> list[str]:
+        """The columns' names, in order."""
         return list(self.cells.columns)
 
     @cached_property
     def decimal(self) -> str | None:
-        return decimal_mark(self.cells.head(200).to_numpy(dtype=object).ravel())
+        """The decimal mark of the first rows' numbers, if they agree on one."""
+        cells = self.cells.head(200).to_numpy(dtype=object).ravel()
+        return decimal_mark(UNIT_AFTER.sub("", cell) for cell in cells if isinstance(cell, str))
 
     def lookup(self, name: str) -> str | None:
         """The header spelt so, or the only one that differs in case or punctuation alone."""
@@ -96,15 +109,18 @@ class Table:
         return header
 
     def fault(self, column: str, problem: str, row: object = None) -> BioageError:
+        """An error that says where in the table this problem is."""
         at = "" if row is None else f", row {row}"
         return BioageError(f"{self.name}, column {quoted(column)}{at}: {problem}")
 
     def note(self, kind: NoteKind, column: str, detail: str, count: int) -> None:
+        """Record, once, what was done to `count` values, unless there were none."""
         note = Note(kind, column, detail, int(count))
         if count and note not in self.notes:
             self.notes.append(note)
 
     def drop_rows(self, rows: pd.Series, detail: str) -> None:
+        """Drop these rows, and count them under `detail`."""
         if rows.any():
             self.note("rows dropped", "", detail, rows.sum())
             self.cells = self.cells[~rows]
@@ -128,5 +144,14 @@ class Table:
             self.problems.extend(error.problems)
 
     def raise_problems(self) -> None:
-        if self.problems:
-            raise BioageError(*dict.fromkeys(self.problems))
+        """Raise one error with every problem so far, if there is any."""
+        problems = list(dict.fromkeys(self.problems))
+        if problems and self.detected_encoding:
+            foreign = [name for name in self.headers if not name.isascii()][:3]
+            example = f", with headers such as {', '.join(map(quoted, foreign))}" if foreign else ""
+            problems.append(
+                f"{self.name} was read as {self.detected_encoding}{example}. If its text looks "
+                f"wrong, {HOW_TO_SET_ENCODING}"
+            )
+        if problems:
+            raise BioageError(*problems)

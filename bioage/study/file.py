@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 from bioage.errors import BioageError
 from bioage.study.base import Settings
 from bioage.study.settings import Study
+from bioage.study.table import TableFile
 from bioage.study.text_files import encoding_of
 
 MAX_BYTES = 1_000_000
@@ -18,36 +19,50 @@ MAX_VALUES = 100_000  # Counted after aliases are expanded.
 PLAIN_TAGS = {"str", "int", "float", "bool", "null", "timestamp", "seq", "map", "value"}
 KEYS = {
     field.alias or key
-    for model in Settings.__subclasses__()
+    for model in (Study, *Settings.__subclasses__())
+    if model.__module__.startswith(__package__ or "")  # Not the catalogue's models.
     for key, field in model.model_fields.items()
 }
 
 
 def is_study_file(path: Path) -> bool:
+    """Whether this path names a study file, and not a table."""
     return path.suffix.lower() in {".yml", ".yaml"}
 
 
 def load_study(path: Path | str) -> Study:
+    """A study file's settings, with its paths made absolute. A table gets the defaults."""
     path = Path(path)
     if not path.is_file():
         cause = "is a folder" if path.is_dir() else "does not exist"
         raise BioageError(f"{path} {cause}. Give the path of a study file or a table.")
     if not is_study_file(path):
         return Study(data=path.absolute())
-    try:
-        study = Study.model_validate(_settings(path))
-    except ValidationError as error:
-        raise BioageError(*(f"{path.name}: {_explain(e)}" for e in error.errors())) from error
+    study = validated(_settings(path), path.name)
     folder = path.absolute().parent
     external = study.external and folder / study.external.expanduser()
-    return study.model_copy(update={"data": folder / study.data.expanduser(), "external": external})
+    people = study.people and _in_folder(study.people, folder)
+    return _in_folder(study, folder).model_copy(update={"external": external, "people": people})
+
+
+def validated(settings: dict[str, Any], source: str) -> Study:
+    """These settings as a Study. Each fault gets a plain line that starts with `source`."""
+    try:
+        return Study.model_validate(settings)
+    except ValidationError as error:
+        raise BioageError(*(f"{source}: {_explain(e)}" for e in error.errors())) from error
+
+
+def _in_folder[File: TableFile](file: File, folder: Path) -> File:
+    return file.model_copy(update={"data": folder / file.data.expanduser()})
 
 
 def _settings(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_BYTES:
         raise BioageError(f"{path.name} is over 1 MB, the limit for a study file.")
     try:
-        text = path.read_text(encoding_of(path)).replace("\N{NO-BREAK SPACE}", " ")
+        content = path.read_bytes()
+        text = content.decode(encoding_of(content)).replace("\N{NO-BREAK SPACE}", " ")
         root = yaml.compose(text, yaml.SafeLoader)
         settings = root and _Builder(path.name).build(root)
     except OSError as error:
@@ -60,7 +75,7 @@ def _settings(path: Path) -> dict[str, Any]:
             f"{path.name}, line {line}: {error.problem}. Indent with spaces, and put quotes "
             "around text that has a colon, a bracket or another sign."
         ) from error
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, UnicodeError) as error:
         raise BioageError(f"{path.name} holds a control character. Save it as UTF-8.") from error
     if not isinstance(settings, dict):
         raise BioageError(
@@ -81,6 +96,7 @@ class _Builder:
         self.values = 0
 
     def build(self, node: yaml.Node) -> Any:
+        """The value of this node and of all beneath it."""
         self.values += 1
         if self.values > MAX_VALUES:
             raise BioageError(f"{self.name} expands to over {MAX_VALUES:,} values, the limit.")

@@ -1,31 +1,16 @@
-"""The text of a file that a user saved."""
-
-from pathlib import Path
+"""The encoding of a text file that a user saved."""
 
 import charset_normalizer
 
-from bioage.errors import BioageError
-
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb2312", "gb18030"]
-UNTIDY = 0.2  # Where charset_normalizer would by default reject a reading.
+# A table has too few letters to choose among more: with Korean here, Chinese files are misread.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "gb18030"]
 
 
-def encoding_of(path: Path) -> str:
+def encoding_of(content: bytes) -> str:
+    """The likeliest encoding of these bytes, as Python's codecs spell it. UTF-8 if none fits."""
     # Tables and settings are not prose, so none is rejected for looking untidy.
-    matches = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1.0)
-    if not matches:
-        raise BioageError(f"{path.name} is not text in a known encoding. Save it as UTF-8.")
-    return min(matches, key=_doubt).encoding.replace("gb2312", "gb18030")
-
-
-def _doubt(match: charset_normalizer.CharsetMatch) -> tuple[bool, ...]:
-    """A table of numbers has too few letters to judge by, so the stricter encoding wins.
-
-    Western text is often valid GB 18030 ("µmol" reads "祄ol"), but hardly ever its subset GB 2312.
-    """
-    return (
-        match.encoding != "utf_8",
-        "gb2312" not in match.could_be_from_charset,
-        match.chaos > UNTIDY,
-        match.encoding == "gb18030",
-    )
+    matches = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0)
+    # Whatever can be UTF-8 is. By its score alone, the library often prefers "Âµ" to "µ".
+    if not matches or any("utf_8" in match.could_be_from_charset for match in matches):
+        return "utf_8"
+    return matches[0].encoding

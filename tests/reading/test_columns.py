@@ -28,8 +28,8 @@ def test_age_from_dates(clean, read, refusal):
 
 
 def test_ages_that_are_not_years(clean, refusal):
-    assert "age in years" in refusal(clean.assign(age=clean["age"] * 12))
-    assert "not numbers" in refusal(clean.assign(age="40-49"))
+    assert "Is age in months?" in refusal(clean.assign(age=clean["age"] * 12))
+    assert "not numbers" in refusal(clean.assign(age="adult"))
 
 
 def test_children_and_constant_columns_are_read_then_left_out(clean, read):

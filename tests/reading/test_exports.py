@@ -124,12 +124,12 @@ def test_one_name_for_several_tests(results, read, is_expected):
 def test_dates_under_an_unknown_header_are_a_question(results, read, refusal, is_expected):
     hours = pd.Series(np.resize([" 08:15", " 11:40"], len(results)))
     results = results.assign(Taken=results["date"] + hours).drop(columns="date")
-    assert '`visit: "Taken"`' in refusal(results)
+    assert '`date: "Taken"`' in refusal(results)
     assert is_expected(read(results, visit="Taken"))
 
 
 def test_switching_a_drafts_markers_on_loses_none(inputs, tmp_path):
-    frame = pd.read_csv(inputs / "ambiguous-crp.csv").assign(Eisen=np.linspace(10, 25, 80))
+    frame = pd.read_csv(inputs / "ambiguous-crp.csv").assign(Z17=np.linspace(10, 25, 80))
     frame.to_csv(tmp_path / "c.csv", index=False)
     init(tmp_path / "c.csv", study := tmp_path / "study.yml")
     text = study.read_text("utf-8").replace("# CRP: mg/L", "CRP: mg/L")
@@ -153,9 +153,9 @@ def test_check_counts_each_level(expected, tmp_path, capsys):
     ("encoding", "header", "cell"),
     [
         ("cp1252", "Creatinine (µmol/L)", "a"),
+        ("utf-8", "WBC (/µL)", "m²"),
         ("cp1252", "site", "Zürich"),
         ("gbk", "年龄", "a"),
-        ("gbk", "Creatinine (μmol/L)", "a"),
         ("gbk", "sex", "女"),
         ("gbk", "姓名", "朱镕基"),
     ],
@@ -163,4 +163,4 @@ def test_check_counts_each_level(expected, tmp_path, capsys):
 def test_a_few_letters_among_many_numbers(expected, tmp_path, encoding, header, cell):
     text = pd.concat([expected] * 60).assign(**{header: cell}).to_csv(index=False)
     (path := tmp_path / "c.csv").write_bytes(text.encode(encoding))
-    assert path.read_bytes().decode(encoding_of(path)) == text
+    assert path.read_bytes().decode(encoding_of(path.read_bytes())) == text

@@ -6,6 +6,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from bioage.reading.formats import load_table
+from bioage.study.settings import Study
+
 SAME = ["clean.csv", "us-units.csv", "european-excel.csv", "workbook.xlsx"]
 SHORT_NAMES = "id age sex alb creat glu crp_mg_l lym_pct mcv rdw alp wbc hgb tc hdl bun"
 
@@ -35,6 +38,7 @@ def test_doubtful_units_are_refused(inputs, refusal):
 
 WRITERS = {
     "csv": lambda frame, path: frame.to_csv(path, index=False),
+    "csv.gz": lambda frame, path: frame.to_csv(path, index=False),
     "tsv": lambda frame, path: frame.to_csv(path, index=False, sep="\t", encoding="utf-16"),
     "txt": lambda frame, path: frame.to_csv(path, index=False, sep=";", decimal=","),
     "xlsx": lambda frame, path: frame.to_excel(path, index=False),
@@ -54,7 +58,7 @@ def test_format_and_column_order_change_nothing(clean, read, tmp_path, suffix, s
     path = tmp_path / f"cohort.{suffix}"
     WRITERS[suffix](frame[rng.permutation(frame.columns)], path)
     saved, original = read(path), read(frame)
-    pd.testing.assert_frame_equal(saved.people, original.people)
+    pd.testing.assert_frame_equal(*(c.people.drop(columns="row") for c in (saved, original)))
     pd.testing.assert_frame_equal(saved.measured, original.measured)
     assert saved.inputs == original.inputs
 
@@ -136,7 +140,9 @@ def test_broken_files(edited, refusal, edit, message):
     assert message in refusal(edited(edit))
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "xls", "parquet", "sav", "dta", "sas7bdat", "pdf"])
+@pytest.mark.parametrize(
+    "suffix", ["xlsx", "xls", "parquet", "sav", "dta", "sas7bdat", "pdf", "rds", "csv.gz"]
+)
 def test_damaged_files(refusal, tmp_path, suffix):
     path = tmp_path / f"c.{suffix}"
     path.write_bytes(np.random.default_rng(0).bytes(5000))
@@ -177,3 +183,47 @@ def test_results_become_same_day_panels(inputs, read, counted, expected):
     assert cohort.measured.loc[0, "glucose"] == pytest.approx(5.8, rel=0.005)
     assert np.isnan(cohort.measured.loc[0, "albumin"])
     assert counted(cohort, "blanked", "Albumin") == 2
+
+
+def test_r_files(inputs, read, refusal, is_expected):
+    cohort = read(inputs.parent / "r/cohort.rds", covariates=["smoker"])
+    assert is_expected(cohort)
+    np.testing.assert_equal(cohort.columns["smoker"][:3].to_numpy(), [np.nan, 1, 0])
+    assert '"cohort" or "dated"' in refusal(inputs.parent / "r/workspace.rda")
+    dated = read(inputs.parent / "r/workspace.rda", sheet="dated")
+    np.testing.assert_allclose(dated.people["age"], [60, np.nan, 29.503], atol=0.001)
+    np.testing.assert_equal(dated.measured["mcv"].to_numpy(), [90, np.nan, 85])
+    assert dated.people["sex"].tolist() == ["male", "female", "female"]
+
+
+@pytest.mark.parametrize(
+    ("style", "scale"), [("0.0%", 0.01), ("0%", 0.01), ('0.0"%"', 1), ("0%", 1)]
+)
+def test_percent_cells_are_read_as_they_show(clean, read, is_expected, tmp_path, style, scale):
+    columns = [name for name in clean if "%" in name]
+    clean[columns] *= scale
+    clean.to_excel(path := tmp_path / "c.xlsx", index=False, startrow=1)
+    book = openpyxl.load_workbook(path)
+    for column in book.active.iter_cols(min_row=2):
+        for cell in column if column[0].value in columns else []:
+            cell.number_format = style
+    book.save(path)
+    assert is_expected(read(path)) and is_expected(read(path, scoring=True))
+
+
+def test_a_stray_cell_is_refused_before_the_sheet_is_loaded(inputs, refusal):
+    assert "row 1,048,576 and column AX" in refusal(inputs.parent / "faults/stray-cell.xlsx")
+
+
+def test_an_encoding_is_named_and_can_be_overruled(inputs, clean, read, refusal, tmp_path):
+    assert "cp949 for Korean" in refusal(korean := inputs.parent / "faults/korean-cp949.csv")
+    assert load_table(Study(data=korean, encoding="cp949")).headers[:3] == ["번호", "나이", "성별"]
+    assert "read as cp1252" in read(inputs / "european-excel.csv").notes[0].detail
+    clean.rename(columns={"age": "年齡"}).to_csv(
+        path := tmp_path / "c.csv", encoding="big5", errors="replace"
+    )
+    assert "set `encoding`" in refusal(path)
+    assert "not all in utf-8" in refusal(path, encoding="utf-8")
+    assert (
+        read(path, encoding="big5", markers=["mcv"]).people["age"].tolist() == clean["age"].tolist()
+    )

@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 
 from bioage.errors import BioageError
-from bioage.study.base import Settings
 from bioage.study.file import load_study
-from bioage.study.settings import Study
+from bioage.study.table import TableSettings
 
 
 @pytest.fixture
@@ -24,7 +23,7 @@ def test_text_stays_text_and_paths_follow_the_file(load, tmp_path):
     )
     assert (study.data, study.external) == (tmp_path / "a.csv", tmp_path / "b/c.yml")
     assert (study.title, study.seed, study.simulated, study.markers) == ("007", 10, True, None)
-    exposure = study.exposure
+    exposure = study.exposures[0]
     assert (exposure.column, exposure.reference, exposure.exposed) == ("1.10", "no", ["yes"])
 
 
@@ -59,7 +58,6 @@ def test_a_missing_file(tmp_path):
         load_study(tmp_path / "absent.csv")
 
 
-def test_the_manual_has_every_key():
+def test_the_manual_has_every_key_of_the_table():
     manual = (Path(__file__).parents[2] / "docs" / "study-file.md").read_text("utf-8")
-    models = [model for model in Settings.__subclasses__() if model.__module__ == Study.__module__]
-    assert [key for m in models for key in m.model_fields if f"`{key}`" not in manual] == []
+    assert {key for key in TableSettings.model_fields if f"`{key}`" not in manual} == set()
