@@ -22,6 +22,10 @@ def init(
     encoding: Annotated[
         str | None, typer.Option(help="The text's encoding, such as cp949.")
     ] = None,
+    accept_suggestions: Annotated[
+        bool,
+        typer.Option("--accept-suggestions", help="Use the markers suggested for unknown headers."),
+    ] = False,
     templates: Annotated[
         Path | None, typer.Option(help="Copy the report's templates to this folder, to edit.")
     ] = None,
@@ -32,9 +36,15 @@ def init(
     console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
     if table is not None:
         source = {"data": table, "sheet": sheet, "encoding": encoding, "people": people}
-        questions = _write_study(source, out).count("# QUESTION")
+        text = _write_study(source, out, accept_suggestions)
+        questions, suggestions = text.count("# QUESTION"), text.count("# SUGGESTED")
         todo = f"Answer its open questions ({questions})" if questions else "Check its guesses"
         console.print(f"Wrote {out}. {todo}, then run: bioage check {out}")
+        if suggestions and not accept_suggestions:
+            console.print(
+                f"It suggests markers for unknown headers ({suggestions}). To use them, switch on "
+                "its `markers` list, or draft it again with --accept-suggestions."
+            )
     if templates is not None:
         from bioage.documents.project import copy_templates
 
@@ -42,7 +52,7 @@ def init(
         console.print(f"Copied the templates to {templates}.")
 
 
-def _write_study(source: dict[str, Any], out: Path) -> str:
+def _write_study(source: dict[str, Any], out: Path, accept_suggestions: bool) -> str:
     from bioage.reading.draft import draft_study
     from bioage.study.file import is_study_file, load_study, validated
 
@@ -59,7 +69,9 @@ def _write_study(source: dict[str, Any], out: Path) -> str:
     paths = {
         name: _from(folder, value) for name, value in source.items() if isinstance(value, Path)
     }
-    text = draft_study(validated(source, "bioage init"), source | paths, _problems_of)
+    text = draft_study(
+        validated(source, "bioage init"), source | paths, _problems_of, accept_suggestions
+    )
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with out.open("x", encoding="utf-8") as file:

@@ -1,11 +1,14 @@
 """The commented study file that `bioage init` writes."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, astuple
+from itertools import islice
 from typing import Any
 
+from bioage.reading.candidates import matches_of
 from bioage.reading.catalogue import marker_named
-from bioage.reading.codes import listed, read_codes
+from bioage.reading.codes import DEATH, is_yes_no, listed, read_codes
 from bioage.reading.formats import load_table
 from bioage.reading.markers import read_markers
 from bioage.reading.measurements import Measurement
@@ -13,14 +16,19 @@ from bioage.reading.numbers import parse_numbers
 from bioage.reading.panels import as_panels
 from bioage.reading.people import Identity, identify, question_ids, read_people
 from bioage.reading.propose import Proposal, propose
-from bioage.reading.roles import columns_for
+from bioage.reading.roles import columns_for, role
+from bioage.reading.suggestions import suggest
 from bioage.reading.table import Table, quoted
+from bioage.reading.visits import is_dated
 from bioage.study.settings import Study
 from bioage.study.yaml_lines import comment, flow, setting
 
 OPENING = """\
 # Check each line marked "guess" and answer each QUESTION, then run `bioage check` on this file.
 # A line that starts with # is switched off. docs/study-file.md explains every key."""
+MARKERS = """\
+# Without this list, every recognised marker is used. With it, only those listed are, so switch it
+# on whole. NAME is from docs/markers.md; leave `marker` out for any other measurement."""
 CLOCK = """\
 # The headline clock. The default is `stack`, which is trained on this cohort to predict age. Below
 # 100 eligible people, too few to train on, it is `panelage`, a ready-made clock trained on death
@@ -46,7 +54,10 @@ MOST_UNKNOWN_COLUMNS = 50
 
 
 def draft_study(
-    study: Study, source: dict[str, Any], problems_of: Callable[[Study], Iterable[str]]
+    study: Study,
+    source: dict[str, Any],
+    problems_of: Callable[[Study], Iterable[str]],
+    accept_suggestions: bool = False,
 ) -> str:
     """The text of a study file for `study`'s table.
 
@@ -60,9 +71,7 @@ def draft_study(
         opening.append(f"encoding: {table.detected_encoding}  # guess, from its bytes")
     with table.collecting():
         table = as_panels(table, study)
-        proposal = propose(table)
-        study = Study.model_validate(study.model_dump() | proposal.sure)
-        sections = _sections(table, study, proposal, saved_headers)
+        study, sections = _sections(table, study, saved_headers, accept_suggestions)
         table.problems.extend(problems_of(study))
     questions = [comment(f"QUESTION: {problem}") for problem in dict.fromkeys(table.problems)]
     blocks = [[OPENING], questions, opening, *sections, [CLOCK], [OPTIONAL]]
@@ -70,22 +79,29 @@ def draft_study(
 
 
 def _sections(
-    table: Table, study: Study, proposal: Proposal, saved_headers: list[str]
-) -> list[list[str]]:
+    table: Table, study: Study, saved_headers: list[str], accept_suggestions: bool
+) -> tuple[Study, list[list[str]]]:
+    """The study that the draft switches on, and the draft's groups of lines."""
+    proposal = propose(table)
+    study = Study.model_validate(study.model_dump() | proposal.sure)
     who = identify(table, study)
     people = read_people(table, study, who)
     reserved = set(filter(None, astuple(who))) | proposal.columns
     table.used |= reserved
     markers, _ = read_markers(table, study, reserved, scoring=False)
+    entries, reasons = _marker_entries(table, markers, reserved)
+    if accepted := accept_suggestions and bool(reasons):
+        study = Study.model_validate(study.model_dump() | {"markers": entries})
+        read_markers(table, study, reserved, scoring=False)  # For their units' choices.
     problems_before = len(table.problems)
     question_ids(table, who, people)
     id_is_clear = who.id in saved_headers and len(table.problems) == problems_before
     unused = [name for name in table.headers if name not in table.used]
-    return [
+    return study, [
         _people(table, who, id_is_clear, sex_is_clear=people["sex"].notna().any()),
         _units(table, markers),
         _missing(table),
-        _markers(table, markers, reserved),
+        _markers(table, entries, reasons, accepted),
         ["# ignore: [COLUMN]"],
         _listing(table, proposal, "exposure", "{column: COLUMN, reference: LEVEL}"),
         [CONTINUOUS_EXPOSURE],
@@ -110,7 +126,9 @@ def _people(table: Table, who: Identity, id_is_clear: bool, sex_is_clear: bool) 
             lines.append("# age: COLUMN")
     family = next(iter(columns_for(table, "family")), "COLUMN")
     lines.append(f"# {setting('family', family)}  # Relatives share a split and a cluster.")
-    return lines + ([DATE_ORDER] if who.date or who.visit else [])
+    return lines + (
+        [DATE_ORDER] if any(is_dated(table, c) for c in (who.date, who.visit) if c) else []
+    )
 
 
 def _units(table: Table, markers: dict[str, Measurement]) -> list[str]:
@@ -136,31 +154,52 @@ def _missing(table: Table) -> list[str]:
     return ["missing:", *choices] if choices else [example]
 
 
-def _markers(table: Table, markers: dict[str, Measurement], reserved: set[str]) -> list[str]:
-    """A list that loses nothing when it is switched on, and the columns that it might gain."""
-    entries: list[Any] = [
+def _marker_entries(
+    table: Table, markers: dict[str, Measurement], reserved: set[str]
+) -> tuple[list[dict[str, str]], dict[str, str]]:
+    """A `markers` list that loses nothing and adds the suggestions, and each one's reason."""
+    entries = [
         {"column": measurement.column, "marker": name}
         for name, measurement in markers.items()
         if "age" not in marker_named(name).computed_from
     ]
-    in_question = dict.fromkeys([*table.unit_choices, *table.missing_choices])
-    entries += [name for name in in_question if name not in {*table.doubts, *reserved}]
-    unknown = [
-        {"column": column, "marker": "NAME"}
-        for column in table.headers
-        if column not in table.used and _could_be_a_marker(table, column)
-    ]
-    return [
-        "# Every recognised marker is used. To choose among them, or to add a column under its",
-        "# name in docs/markers.md, switch this whole list on.",
-        "# markers:",
-        *(f"#   - {flow(entry)}" for entry in entries),
-        *(f"#   # - {flow(entry)}" for entry in unknown[:MOST_UNKNOWN_COLUMNS]),
-    ]
+    # Columns that are still in question, and the second of two that are joined.
+    listed_or_unwanted = {*reserved, *table.doubts, *(m.column for m in markers.values())}
+    listed_or_unwanted |= {note.column for note in table.notes if note.kind == "left out"}
+    others = [name for name in table.headers if name in table.used - listed_or_unwanted]
+    entries += [{"column": name} for name in others if matches_of(table, name)]
+    unknown = [name for name in table.headers if name not in table.used and role(name) is None]
+    suggestions = {name: found for name in unknown if (found := suggest(table, name, markers))}
+    claims = Counter(found.marker for found in suggestions.values())
+    reasons = {}
+    for column, found in suggestions.items():
+        # Of two columns that look like one marker, only the user knows which it is.
+        if claims[found.marker] == 1 and "age" not in marker_named(found.marker).computed_from:
+            unit = {"unit": found.unit} if found.unit else {}
+            entries.append({"column": column, "marker": found.marker, **unit})
+            reasons[column] = found.reason
+    return entries, reasons
+
+
+def _markers(
+    table: Table, entries: list[dict[str, str]], reasons: dict[str, str], accepted: bool
+) -> list[str]:
+    lines = ["markers:"]
+    for entry in entries:
+        reason = reasons.get(entry["column"])
+        lines.append(
+            f"  - {flow(entry)}" + (f"  {comment(f'SUGGESTED: {reason}')}" if reason else "")
+        )
+    unknown = [name for name in table.headers if name not in {*table.used, *reasons}]
+    unknown = islice(
+        (name for name in unknown if _could_be_a_marker(table, name)), MOST_UNKNOWN_COLUMNS
+    )
+    lines += [f"  # - {flow({'column': name, 'marker': 'NAME'})}" for name in unknown]
+    return [MARKERS, *lines] if accepted else [MARKERS, *(f"# {line}" for line in lines)]
 
 
 def _could_be_a_marker(table: Table, column: str) -> bool:
-    cells = parse_numbers(table.cells[column].dropna().head(200).astype("str"), table.decimal)
+    cells = parse_numbers(table.cells[column].dropna().head(200), table.decimal)
     return cells["value"][cells["unit"].isna()].nunique() > 10
 
 
@@ -170,6 +209,10 @@ def _listing(table: Table, proposal: Proposal, name: str, example: str) -> list[
     for entry in proposal.doubtful.get(name, []):
         column = entry.get("column") or entry["event"]
         ask = "Is this an event during follow-up? If so, fill" if "label" in entry else "Fill"
-        question = f"{quoted(column)} holds {listed(read_codes(table, column))}. {ask} this in"
+        answers = read_codes(table, column)
+        if answers.hasnans and answers.map(DEATH).min() == 1 and is_yes_no(answers, DEATH):
+            entry = {key: value for key, value in entry.items() if value != "CODE"}
+            ask = f"If an empty cell means no, add `{setting('empty', {column: '0'})}`. {ask}"
+        question = f"{quoted(column)} holds {listed(answers)}. {ask} this in"
         lines.append(f"  # - {flow(entry)}  {comment(f'QUESTION: {question} and switch it on.')}")
     return [f"{name}:", *lines] if lines else [f"# {name}: [{example}]"]

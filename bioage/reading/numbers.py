@@ -59,7 +59,7 @@ def parse_numbers(column: pd.Series, decimal: str | None) -> pd.DataFrame:
         with suppress(pa.ArrowInvalid):
             return _plain(np.asarray(pa.array(column).cast(pa.float64())), column.index)
     codes, distinct = pd.factorize(column, use_na_sentinel=False)
-    cells = pd.Series(distinct)
+    cells = pd.Series(distinct, dtype=None if is_text else object)
     decimal = decimal_mark(cells.head(1000)) or decimal
     simple = pd.Series(False, index=cells.index)
     if is_text and decimal != ",":

@@ -106,3 +106,26 @@ def test_an_encoding_is_named(inputs, draft):
     assert draft(inputs / "clean.csv")[1].encoding is None
     with pytest.raises(BioageError, match="should be an encoding"):
         draft(inputs / "clean.csv", encoding="korean?!x")
+
+
+def test_suggestions_wait_for_the_users_word(clean, draft, is_expected):
+    near = {
+        "Creatinine (µmol/L)": "lab_creatinin_v1",
+        "Total cholesterol (mmol/L)": "HE_tot_cholest",
+    }
+    frame = clean.rename(columns=near, errors="raise")
+    text, study = draft(frame)
+    assert text.count("# SUGGESTED: its header is like") == 2
+    assert "creatinine" not in read_cohort(study).measured
+    cohort = read_cohort(draft(frame, accept_suggestions=True)[1])
+    assert is_expected(cohort) and len(cohort.inputs) == 13
+
+
+def test_two_columns_like_one_marker_get_no_suggestion(clean, draft):
+    values = clean.pop("Creatinine (µmol/L)")
+    assert "SUGGESTED" not in draft(clean.assign(creatinin_v1=values, creatinin_v2=values + 9))[0]
+
+
+def test_a_column_of_yes_or_empty_is_offered_the_remedy_that_works(clean, draft):
+    text, study = draft(clean.assign(died=[1, None] * 40, fu_days=range(900, 980)))
+    assert study.endpoints == [] and "`empty: {died: '0'}`" in text and "alive: CODE" not in text
