@@ -121,12 +121,6 @@ class Fit:
             return pd.DataFrame([result(self.n, why)])
         df, note = self._df_and_note(chosen)
         covariance = self.covariance[np.ix_(chosen, chosen)]
-        if df < self.df:  # Hotelling's correction, as so noisy a covariance is worse inverted.
-            if df - chosen.sum() + 1 < 1:
-                return pd.DataFrame(
-                    [result(self.n, "the weights are too unequal for a joint test")]
-                )
-            covariance, df = covariance * df / (df - chosen.sum() + 1), df - chosen.sum() + 1
         row = joint_wald(self.coefficients[chosen], covariance, self.n, df)
         return pd.DataFrame([row | {"note": notes(row["note"], note)}])
 

@@ -58,6 +58,22 @@ def fit_regression(
     """Return the model of `regress` as a `Fit`, which also gives curves, contrasts and tests."""
     labels = labels_of(frame, listed(terms))
     sample = design.sample(frame, [outcome, *columns_of([*listed(terms), *adjust])])
+    return _fit(sample, outcome, labels, adjust, family)
+
+
+def fit_to_sample(
+    sample: Sample, outcome: str, terms: Terms, adjust: Adjusters = (), family: Family = "linear"
+) -> Fit:
+    """Return the fit of `fit_regression` on a sample that is complete in all of these columns.
+
+    Models that share a sample use the same people, and are spared working out its design again.
+    """
+    return _fit(sample, outcome, labels_of(sample.rows, listed(terms)), adjust, family)
+
+
+def _fit(
+    sample: Sample, outcome: str, labels: Sequence[Label], adjust: Adjusters, family: Family
+) -> Fit:
     y = sample.values(outcome)
     extras: Row = {} if family == "linear" else {"events": int(y.sum())}
     if family == "poisson":

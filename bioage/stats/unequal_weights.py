@@ -71,9 +71,9 @@ def allowance(
         # A rare event's squared residuals vary more than a normal outcome's, by their kurtosis.
         rarer = min(sample.people(events) / sample.people(), 0.5)
         noise *= 1 / (2 * rarer * (1 - rarer)) - 1
-    # The variance falls short by about the average leverage. Adding half of that to 1 / df widens
-    # a 95% interval by enough to make up for it.
-    effective = 1 / (noise + shares @ sample.by_person(leverage) / 2)
+    # The variance falls short by between one and two times the average leverage. Adding two
+    # thirds of that to 1 / df widens a 95% interval by enough to make up for it.
+    effective = 1 / (noise + shares @ sample.by_person(leverage) * 2 / 3)
     if effective >= min(df, ENOUGH_EFFECTIVE_DF):
         return Allowance(df, "")
     size = f"effective sample size {sample.effective_size():,.0f}"

@@ -1,0 +1,1 @@
+"""Any exposure against any clock, in nested models, as epidemiological journals expect."""

@@ -1,0 +1,136 @@
+"""What the templates may say of one exposure."""
+
+from typing import Any
+
+import pandas as pd
+
+from bioage.chapters.exposure.models.tables import GAP, ODDS, UNIT
+from bioage.cohort.exposure import Exposure
+from bioage.documents.estimate import Estimate
+from bioage.documents.findings import ChapterFindings
+
+SIGNIFICANCE = 0.05
+
+
+def gap_estimate(row: pd.Series, unit: str) -> Estimate:
+    """Return a row's difference, with enough decimals to show the width of its interval."""
+    width, digits = row["ci_high"] - row["ci_low"], 2
+    while width < 3 * 10.0**-digits and digits < 6:
+        digits += 1
+    return Estimate.of(row, unit=unit, digits=digits)
+
+
+class ExposureFindings:
+    """One exposure's results. Unless told otherwise, each is the leading clock's last model.
+
+    leading: the headline clock, or its version without the exposure's own markers.
+    on_death: the same for the clock trained on death, or None.
+    covariates: each model's, besides age and sex.
+    """
+
+    def __init__(self, chapter: ChapterFindings, exposure: Exposure) -> None:
+        self.chapter, self.exposure = chapter, exposure
+        facts = chapter.facts["models"]["exposures"][exposure.name]
+        self.headline: str = chapter.results.headline.name
+        self.leading: str = facts["leading"]
+        self.on_death: str | None = facts["on_death"]
+        self.covariates: list[tuple[str, ...]] = facts["covariates"]
+        self.units: dict[str, str] = facts["units"]
+        self.circular: dict[str, tuple[str, ...]] = facts["circular"]
+        self.label = chapter.labels.variable_inline(exposure.name)
+        self.last_model = len(self.covariates)
+
+    def rows(self, table: str, /, **keys: Any) -> pd.DataFrame:
+        """Return this exposure's rows of a table, which are none if the table was not made."""
+        if table not in self.chapter.tables:
+            return pd.DataFrame(columns=["clock", "term", "subgroup", *keys])
+        return self.chapter.rows(table, exposure=self.exposure.name, **keys)
+
+    @property
+    def terms(self) -> list[str]:
+        """The terms that may be named, of which the first is the headline comparison."""
+        return list(self.rows("exposure_models", clock=self.leading)["term"].unique())
+
+    @property
+    def main_terms(self) -> list[str]:
+        """A unit or doubling, or else each exposed level that may be named."""
+        return [UNIT] if self.exposure.is_continuous else self.terms
+
+    @property
+    def sample(self) -> pd.Series:
+        """Its row of exposure_samples.csv."""
+        return self.rows("exposure_samples").iloc[0]
+
+    @property
+    def has_pile(self) -> bool:
+        """Whether values piled at zero or a detection limit form the first group."""
+        return bool(pd.notna(self.sample["pile"]))
+
+    @property
+    def top_group(self) -> str | None:
+        """The highest quartile, if there is more than one."""
+        groups = [level for level in self.rows("exposure_groups")["level"] if level in self.terms]
+        return groups[-1] if self.exposure.is_continuous and groups else None
+
+    def row(
+        self,
+        term: str | None = None,
+        clock: str | None = None,
+        model: int | None = None,
+        measure: str = GAP,
+    ) -> pd.Series:
+        """Return one row of exposure_models.csv."""
+        return self.chapter.row(
+            "exposure_models",
+            exposure=self.exposure.name,
+            term=term or self.terms[0],
+            clock=clock or self.leading,
+            model=model or self.last_model,
+            measure=measure,
+        )
+
+    def gap(
+        self, term: str | None = None, clock: str | None = None, model: int | None = None
+    ) -> Estimate:
+        """Return the difference in acceleration for a term, by default the first."""
+        return gap_estimate(self.row(term, clock, model), self.units[clock or self.leading])
+
+    def odds(self, term: str | None = None) -> Estimate:
+        """Return the odds ratio of an acceleration above zero."""
+        return Estimate.of(self.row(term, measure=ODDS), null=1)
+
+    @property
+    def imputed(self) -> Estimate | None:
+        """The first term with imputed covariates, if they were imputed."""
+        rows = self.rows("exposure_imputed", term=self.terms[0])
+        return gap_estimate(rows.iloc[0], self.units[self.leading]) if len(rows) else None
+
+    def is_significant(self, term: str, column: str = "p") -> bool:
+        """Return whether a term's p-value, or its q-value, is below 0.05."""
+        return bool(self.row(term)[column] < SIGNIFICANCE)
+
+    @property
+    def clocks_disagree(self) -> bool:
+        """Whether the clock trained on death supports another conclusion than the leading one."""
+        if self.on_death is None:
+            return False
+        directions = {self.gap().direction, self.gap(clock=self.on_death).direction}
+        return len(directions) > 1 and "not estimable" not in directions
+
+    @property
+    def opposed_clocks(self) -> list[str]:
+        """The clocks whose first term is clear, and of the opposite sign to the leading clock's."""
+        value = self.gap().value
+        gaps = {name: self.gap(clock=name) for name in self.units if name not in self.circular}
+        return [name for name, gap in gaps.items() if gap.is_clear and gap.value * value < 0]
+
+    @property
+    def interactions(self) -> list[pd.Series]:
+        """For each of the subgroups, a row with its test of interaction."""
+        rows = self.rows("exposure_subgroups", clock=self.leading).drop_duplicates("subgroup")
+        return [row for _, row in rows.iterrows()]
+
+    @property
+    def differing_subgroups(self) -> list[pd.Series]:
+        """Those of `interactions` whose q-value is below 0.05."""
+        return [row for row in self.interactions if row["q_interaction"] < SIGNIFICANCE]

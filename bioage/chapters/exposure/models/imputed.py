@@ -1,0 +1,51 @@
+"""The last model again with imputed covariates, when complete cases would cost many people."""
+
+import numpy as np
+
+from bioage.chapters.exposure.models.estimates import codings, term_rows
+from bioage.chapters.exposure.models.participants import ACCELERATION, QUARTILE, ExposureData
+from bioage.clocks.runner import Runner
+from bioage.cohort.age_terms import AGE_BY_SEX
+from bioage.stats.design import Sample
+from bioage.stats.fit import Fit
+from bioage.stats.imputed import impute, rubins_rules
+from bioage.stats.tidy import Row
+
+MOST_LOST = 0.05
+IMPUTATIONS = 20
+LOG_WEIGHT = "log weight"
+
+
+def people_lacking_covariates(data: ExposureData) -> int:
+    """Return how many people the last model loses for want of a covariate."""
+    return Sample(data.candidates, data.design).people() - data.sample.people()
+
+
+def needs_imputation(data: ExposureData) -> bool:
+    """Return whether covariates cost over 5% of people, and leave some to learn from."""
+    lost, kept = people_lacking_covariates(data), data.sample.people()
+    return kept > 0 and lost > MOST_LOST * (lost + kept)
+
+
+def imputed_estimates(data: ExposureData, runner: Runner) -> list[Row]:
+    """Return the last model's terms, pooled over the imputations by Rubin's rules."""
+    seed = runner.seed_for("imputed covariates", data.exposure.name)
+    tasks = [(data, [seed, number]) for number in range(IMPUTATIONS)]
+    fits = runner.workers.map(_fits_to_one_imputation, tasks, "Imputing covariates")
+    everyone = data.without_covariates(data.models[-1].names)  # For its counts.
+    rows = term_rows(everyone, lambda column: rubins_rules([each[column] for each in fits]))
+    return [data.key | {"model": data.models[-1].number} | row for row in rows]
+
+
+def _fits_to_one_imputation(data: ExposureData, seed: list[int]) -> dict[str, Fit]:
+    rows, covariates, design = data.candidates, data.models[-1].covariates, data.design
+    incomplete = [name for name in covariates if rows[name].isna().any()]
+    predictors = [AGE_BY_SEX, ACCELERATION, data.exposure.term]
+    predictors += [QUARTILE] if data.coding else []
+    predictors += [name for name in covariates if name not in incomplete]
+    if design.weight:
+        rows = rows.assign(**{LOG_WEIGHT: np.log(rows[design.weight])})
+        predictors.append(LOG_WEIGHT)
+    filled = impute(rows, incomplete, predictors, seed, design.cluster)
+    completed = data.with_columns(dict(filled.items()))
+    return {column: completed.fit(column) for column in codings(data)}
