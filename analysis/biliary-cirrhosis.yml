@@ -17,11 +17,10 @@ markers:
   - {column: bili, marker: bilirubin, unit: mg/dL}
   - {column: chol, marker: total_cholesterol, unit: mg/dL}
   - {column: albumin, unit: g/dL}
+  - {column: alk.phos, marker: alp, unit: U/L}
   - {column: ast, unit: U/L}
   - {column: platelet, marker: platelets, unit: 10^9/L}
-# Its median of over 1,000 U/L is from an assay on another scale than today's.
-ignore: [alk.phos]
-confirmed: [bili, chol, ast]  # These patients are very ill, so their unusual values are real.
+confirmed: [bili, chol, alk.phos, ast]  # Their unusual values are real in this disease.
 
 trial: {arm: trt, label: treatment, reference: placebo, levels: {0: placebo, 1: D-penicillamine}}
 survival:

@@ -24,11 +24,6 @@ def weight_column(name: str) -> str:
     return f"weight: {name}"
 
 
-def clusters_of(people: pd.DataFrame) -> pd.Series:
-    """Return each row's family, or else its person, under a name that ignores the rows' order."""
-    return people[next(name for name in ("family", "key", "id") if name in people)]
-
-
 @dataclass(frozen=True)
 class FlowStep:
     """One step of the participant flow, with the rows that it excluded and left."""
@@ -87,7 +82,7 @@ class Cohort:
     @property
     def clusters(self) -> pd.Series:
         """Each row's family, or else its person. A cluster shares a split and a fold."""
-        return clusters_of(self.people)
+        return self.people[next(name for name in ("family", "key", "id") if name in self.people)]
 
     def variable(self, name: str) -> Variable:
         """Return a column's label, unit and definition, by its name in the study or the frame."""

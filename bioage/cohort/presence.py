@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 
 AGE_BINS = 20
-# Presence must differ by this much between some ages and the rest. A marker that a fifth of
-# people have, all of them in some age groups, always does.
-PRESENCE_GAP = 0.2
+# Presence must differ by this much between some ages and the rest.
+PRESENCE_GAP = 0.1
 # Chi-squared for p = 2e-7: a few hundred age ranges are tried for each of perhaps fifty markers.
 PRESENCE_EVIDENCE = 27.0
-# Below this share at any age, evening a marker out would leave too little of it.
+# Under this share at some ages, and under half that at others, too little is left to even out.
 LOWEST_PRESENCE = 0.2
 STEP_EVIDENCE = 10.0  # Chi-squared for a further step in the curve of presence against age.
 FEWEST_IN_A_STEP = 10
@@ -38,7 +37,7 @@ def absent_at_some_ages(markers: pd.DataFrame, people: pd.DataFrame) -> dict[str
     for name in uneven_markers(markers, people):
         rates = _presence_by_age(markers[name].notna(), people, everyone)
         for sex, rate in rates.groupby(people["sex"], observed=True):
-            if rate.min() < LOWEST_PRESENCE and rate.max() > rate.min():
+            if rate.min() < min(LOWEST_PRESENCE, rate.max() / 2):
                 ages = people["age"][rate.index[rate == rate.min()]]
                 reasons[name] = (
                     f"was measured in {rate.min():.0%} of {sex} participants aged "

@@ -111,7 +111,7 @@ def _from_each_visit(
         raise table.fault(
             header,
             f"follow-up ends before it starts ({backwards.sum():,} such rows). "
-            f"Correct the time{advice}.",
+            f"Correct the time{advice}. If it is a code for no answer, list it under `missing`.",
             backwards.idxmax(),
         )
     undated = rows["ended"].notna() & rows["visited"].isna()

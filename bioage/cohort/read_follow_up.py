@@ -33,7 +33,7 @@ def follow_up_from_durations(
     if holds_dates(table.cells[column]):
         raise table.fault(column, "it holds dates, so remove its `unit` from the study file.")
     numbers = read_numbers(table, column)
-    require_no_codes(table, column, numbers)
+    require_no_codes(table, column, numbers.where(numbers >= 0))  # A negative one is refused later.
     ended = numbers / IN_A_YEAR[unit]
     if (too_long := ended > OLDEST).any():
         problem = f"follow-up comes to over {OLDEST} years. Check it, and `survival.unit`."

@@ -11,6 +11,7 @@ import pytest
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.nhanes import files
+from bioage.cohort.nhanes.additions import add_variables, parse_request
 from bioage.cohort.nhanes.cycles import parse_cycles
 from bioage.cohort.nhanes.harmonise import harmonise
 from bioage.cohort.nhanes.study import study_settings, write_nhanes
@@ -291,3 +292,95 @@ def test_the_real_study_keeps_its_panel_and_every_sampling_unit(real, tmp_path):
     assert cohort.people["age"].max() == 79
     assert cohort.columns[["race", "cycle", "family_history"]].notna().all(axis=None)
     assert len(cohort.sampling_units) == len(real.table.groupby(["stratum", "psu"]))
+
+
+def write_cycle(folder, pattern, first_id, **stems):
+    ids = [first_id, first_id + 1]
+    stems["DEMO"] = {"RIDAGEYR": [40, 50], "RIAGENDR": [1, 2]} | stems["DEMO"]
+    for stem, columns in stems.items():
+        (folder / f"{pattern.format(stem)}.xpt").write_bytes(transport_file(SEQN=ids, **columns))
+
+
+def test_pooled_weights_follow_cdcs_rules(tmp_path):
+    early = {"WTMEC2YR": [100, 100], "WTMEC4YR": [40, 40]}
+    write_cycle(tmp_path, "{}", 1, DEMO=early, LAB18={"LBXSCR": [1, 1]})
+    write_cycle(tmp_path, "{}_B", 3, DEMO=early)
+    write_cycle(tmp_path, "P_{}", 5, DEMO={"WTMECPRP": [100, 100]}, BPXO={"BPXOSY1": [120, 130]})
+    write_cycle(tmp_path, "{}_L", 7, DEMO={"WTMEC2YR": [100, 100]}, CBC={"WTPH2YR": [150, 150]})
+
+    def table(cycles):
+        return harmonise(parse_cycles(cycles), files.folder_source(tmp_path)).table[::2]
+
+    pooled = table("1999-2002,2017-2023")
+    expected = np.array([40 * 4, 40 * 4, 100 * 3.2, 150 * 2]) / 9.2
+    np.testing.assert_allclose(pooled["survey_weight"], expected)
+    np.testing.assert_allclose(pooled["creatinine"], [1.16, NAN, NAN, NAN])
+    np.testing.assert_allclose(pooled["sbp"], [NAN, NAN, 120, NAN])
+    np.testing.assert_allclose(table("2001-2002,2021-2023")["survey_weight"], [50, 75])
+
+
+def test_lifestyle_is_the_same_across_changes_of_question(tmp_path):
+    phq9 = {f"DPQ0{item}0": [2, 1] for item in range(1, 9)} | {"DPQ090": [0, 7]}
+    write_cycle(
+        tmp_path,
+        "{}_D",
+        1,
+        DEMO={},
+        ALQ={"ALQ110": [NAN, 2], "ALQ120Q": [2, NAN], "ALQ120U": [1, NAN], "ALQ130": [4, NAN]},
+        PAQ={"PAD200": [1, 3], "PAD320": [9, 2]},
+        SLQ={"SLD010H": [7, 99]},
+        DPQ=phq9,
+    )
+    write_cycle(
+        tmp_path,
+        "{}_J",
+        3,
+        DEMO={},
+        ALQ={"ALQ121": [99, 4], "ALQ130": [2, 4]},
+        PAQ={"PAQ650": [2, 2], "PAQ665": [1, 9]},
+        SLQ={"SLD012": [7.5, 9]},
+    )
+    table = harmonise(parse_cycles("2005-2006,2017-2018"), files.folder_source(tmp_path)).table
+    np.testing.assert_allclose(table["drinks_per_week"], [8, 0, NAN, 8])
+    assert list(table["alcohol"].fillna("")) == ["moderate", "non-drinker", "", "heavy"]
+    assert list(table["physical_activity"].fillna("")) == ["active", "inactive", "active", ""]
+    np.testing.assert_allclose(table["sleep_hours"], [7, NAN, 7.5, 9])
+    np.testing.assert_allclose(table["depression"], [1, NAN, NAN, NAN])
+
+
+def test_added_variables_bring_their_weight_and_their_doubts(tmp_path, capsys):
+    demo = {"WTMEC2YR": [100, 100]}
+    write_cycle(tmp_path, "{}_C", 1, DEMO=demo, L06BMT={"LBXBCD": [0.3, 9]})
+    metals = {"LBXBCD": [0.5, NAN], "WTSH2YR": [220, 0]}
+    write_cycle(tmp_path, "{}_H", 3, DEMO=demo, PBCD=metals, SLQ={"SLQ050": [2, 9]})
+
+    def run(*add):
+        nhanes(tmp_path / "out", "2003-2004,2013-2014", tmp_path, add=list(add))
+
+    run("cadmium=PBCD:LBXBCD", "slq_h:SLQ0*")
+    table = pd.read_parquet(tmp_path / "out/nhanes.parquet")
+    variables = load_study(tmp_path / "out/study.yml").variables
+    np.testing.assert_allclose(table["cadmium"], [0.3, 9, 0.5, NAN])
+    np.testing.assert_allclose(table[variables["cadmium"].weight], [50, 50, 110, 0])
+    assert (variables["cadmium"].suspected_codes, variables["SLQ050"].suspected_codes) == (
+        [],
+        ["9"],
+    )
+    assert "not available for 2003-2004" in variables["SLQ050"].definition
+    assert "missing: {SLQ050: [9]}" in capsys.readouterr().out
+    for request, message in {
+        "PBCD:LBXBDC": "Did you mean LBXBCD",
+        "PCBD:LBXBCD": "no file PCBD",
+        "../PBCD:LBXBCD": "not FILE:VARIABLE",
+        "age=PBCD:LBXBCD": "already",
+    }.items():
+        with pytest.raises(BioageError, match=message):
+            run(request)
+
+
+def test_a_real_added_variable_has_cdcs_label_and_the_populations_weight(real, shared):
+    source = files.folder_source(shared / "data/nhanes")
+    data, entries = add_variables(real, parse_request("PBCD:LBXBCD"), source)
+    assert (entries["LBXBCD"].label, entries["LBXBCD"].unit) == ("Blood cadmium", "µg/L")
+    totals = data.table.groupby("cycle")[["pbcd_weight", "survey_weight"]].sum()
+    np.testing.assert_allclose(totals["pbcd_weight"], totals["survey_weight"], rtol=1e-3)
