@@ -11,8 +11,8 @@ import pandas as pd
 from bioage.clocks.clock import Clock
 from bioage.clocks.prediction import predictions, with_other_columns
 from bioage.clocks.registry import clock_to_save, clocks_to_apply
-from bioage.cohort.model import Cohort
 from bioage.cohort.assembly import Reading, read_in_detail
+from bioage.errors import BioageError
 from bioage.pipeline import Source, clocks_of
 from bioage.results import Results
 from bioage.running.cache import Cache
@@ -37,7 +37,6 @@ def train(
 
     `clock` is "stack" or "mortality". By default it is the study's own, if that is one of them.
     """
-    _require_type("study", study, Study | Cohort | PathLike | str, "a path, a Study or a cohort")
     _require_type("out", out, PathLike | str | None, "a path")
     _require_type("clock", clock, str | None, "a clock's name")
     clocks = clocks_of(study, effort, cache, jobs)
@@ -71,7 +70,7 @@ def predict(
     _require_type("table", table, pd.DataFrame | Study | PathLike | str, "a frame, path or Study")
     clocks = clocks_to_apply(choices)
     reading = read_for_scoring(table, clocks, any(clock.takes_sex for clock in clocks))
-    scores = predictions(clocks, reading.cohort)
+    scores = predictions(clocks, reading)
     if not keep_columns:
         return scores
     repeated = [role for role, column in asdict(reading.identity).items() if role == column]
@@ -83,19 +82,17 @@ def read_for_scoring(
     table: pd.DataFrame | Study | Path | str, clocks: Sequence[Clock], needs_sex: bool
 ) -> Reading:
     """Return every row of the table, read only as far as these clocks need."""
+    wanted = {name for clock in clocks for name in (*clock.markers, *clock.stand_ins.values())}
     if isinstance(table, pd.DataFrame):
-        return read_in_detail(Study(data=Path("The data frame")), table, scoring=True)
-    study = table if isinstance(table, Study) else load_study(table)
-    return read_in_detail(study, scoring=True)
+        study, frame = Study(data=Path("The data frame")), table
+    else:
+        study, frame = table if isinstance(table, Study) else load_study(table), None
+    return read_in_detail(study, frame, scoring=True, wanted=wanted, needs_sex=needs_sex)
 
 
 def _require_type(argument: str, value: object, allowed: Any, expected: str) -> None:
     if not isinstance(value, allowed):
-        advice = " For a data frame, pass `bioage.load_cohort(study, frame)`."
-        raise BioageError(
-            f"`{argument}` must be {expected}, and a {type(value).__name__} was given."
-            + (advice if argument == "study" else "")
-        )
+        raise BioageError(f"`{argument}` must be {expected}, not a {type(value).__name__}.")
 
 
 def figure(results: Results, name: str) -> "Figure":

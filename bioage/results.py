@@ -111,12 +111,3 @@ class Results:
         ran = ", ".join(name for name in self.chapters if self.ran(name)) or "none"
         clocks = ", ".join(clock.name for clock in self.clocks)
         return f"<Results: {len(self.tables)} tables; chapters: {ran}; clocks: {clocks}>"
-
-
-@dataclass(frozen=True)
-class Comparison:  # TRANSITIONAL: moves to chapters/compare under another name.
-    """Several cohorts, fit to publish. studies: by cohort. failures: a cohort, and a cause."""
-
-    studies: dict[str, Study]
-    tables: dict[str, pd.DataFrame]
-    failures: list[tuple[str, str]]

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.accuracy import accuracy_table, among
 from bioage.clocks.clock import Clock
 from bioage.clocks.flags import flags
 from bioage.cohort.assembly import MARKERS_THAT_IDENTIFY
@@ -15,22 +14,14 @@ _YEARS_IN_AN_SD = 15
 _FAR = 1e4
 
 
-def trusted_ages(clock: Clock, cohort: Cohort) -> np.ndarray:
-    """Predicted ages, missing for the rows that the clock flags."""
+def trusted_scores(clock: Clock, cohort: Cohort) -> pd.Series:
+    """Return the clock's values, which are missing for the rows that it flags."""
     predicted = clock.predict(cohort)
-    return among(predicted, flags(clock, cohort, predicted).eq(""))
-
-
-def transported_accuracy(clock: Clock, cohort: Cohort) -> pd.DataFrame:
-    """One row of `accuracy_table`, without keys, on the rows that the clock doesn't flag.
-
-    It is empty if every row is flagged. Drop the rows of `seen_before` first.
-    """
-    return accuracy_table(cohort, {(): trusted_ages(clock, cohort)}, keys=())
+    return predicted.where(flags(clock, cohort, predicted).eq(""))
 
 
 def seen_before(home: Cohort, other: Cohort) -> np.ndarray:
-    """The rows of `other` whose person is also in `home`.
+    """Return the rows of `other` whose person is also in `home`.
 
     Two tables may number different people alike, so ids alone decide only within one file.
     """

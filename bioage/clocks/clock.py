@@ -85,6 +85,11 @@ class Clock:
         return self.unit == "years"
 
     @property
+    def predicts_age(self) -> bool:
+        """Whether it estimates age without being told it, and so can be judged by its error."""
+        return self.trained_on == "age" and not self.takes_age
+
+    @property
     def needs_training(self) -> bool:
         """Whether it is fitted to each cohort that it is used in."""
         return self.train is not None

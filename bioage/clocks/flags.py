@@ -1,15 +1,25 @@
 """Why a person's score can't be trusted."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
 from bioage.clocks.clock import Clock
 from bioage.cohort.model import Cohort
-from bioage.reading.catalogue import catalogue
+from bioage.reading.measurements import Measurement
 
 
-def flags(clock: Clock, cohort: Cohort, predicted: pd.Series) -> pd.Series:
-    """Return each row's reasons, with "; " between them. A row that can be trusted has none."""
+def flags(
+    clock: Clock,
+    cohort: Cohort,
+    predicted: pd.Series,
+    as_read: Mapping[str, Measurement] | None = None,
+) -> pd.Series:
+    """Return each row's reasons, with "; " between them. A row that can be trusted has none.
+
+    `as_read` are the markers of a table that was read for scoring, and so kept doubtful values.
+    """
     people, values = cohort.people, clock.marker_values(cohort.measured)
     youngest, oldest = clock.ages
     lowest, highest = clock.possible
@@ -18,7 +28,7 @@ def flags(clock: Clock, cohort: Cohort, predicted: pd.Series) -> pd.Series:
         "age missing": people["age"].isna(),
         "age outside the training range": people["age"].lt(youngest) | people["age"].ge(oldest + 1),
         **_outside_training(clock, values),
-        **_impossible(values),
+        **_doubted(clock, cohort, as_read or {}),
         "score impossible in a living person": predicted.lt(lowest) | predicted.gt(highest),
     }
     # A formula that takes a marker's logarithm gives no score for a zero.
@@ -51,12 +61,18 @@ def _outside_training(clock: Clock, values: pd.DataFrame) -> dict[str, pd.Series
     }
 
 
-def _impossible(values: pd.DataFrame) -> dict[str, pd.Series]:
-    known = catalogue().markers
+def _doubted(
+    clock: Clock, cohort: Cohort, as_read: Mapping[str, Measurement]
+) -> dict[str, pd.Series]:
+    """Return the doubts about each value that the clock uses, be it a marker or its stand-in."""
+    used = dict.fromkeys(clock.markers, np.ones(len(cohort), dtype=bool))
+    lacked = cohort.measured.reindex(columns=list(clock.stand_ins)).isna()
+    used |= {stand_in: lacked[name].to_numpy() for name, stand_in in clock.stand_ins.items()}
     return {
-        f"{name} impossible": _outside(values[name], limits)
-        for name in values
-        if name in known and (limits := known[name].possible)
+        reason: pd.Series(rows.to_numpy() & used[name], cohort.people.index)
+        for name, measurement in as_read.items()
+        if name in used
+        for reason, rows in measurement.flags.items()
     }
 
 

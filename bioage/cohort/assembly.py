@@ -1,5 +1,6 @@
 """From a study and its table to a Cohort that holds every row."""
 
+from collections.abc import Collection
 from dataclasses import astuple, dataclass
 
 import pandas as pd
@@ -51,17 +52,24 @@ def read_cohort(
 
 
 def read_in_detail(
-    study: Study, frame: pd.DataFrame | None = None, *, scoring: bool = False
+    study: Study,
+    frame: pd.DataFrame | None = None,
+    *,
+    scoring: bool = False,
+    wanted: Collection[str] | None = None,
+    needs_sex: bool = True,
 ) -> Reading:
+    """Return `read_cohort`'s cohort with its sources. Given `wanted`, no other marker is read."""
     table = as_panels(load_table(study, frame), study)
-    who = identify(table, study)
+    who = identify(table, study, needs_sex)
     # Every model has age and sex already, and twice would be collinear.
     study = study.without_covariates(lambda name: bool(age_or_sex_column(table, who, name)))
     people = read_people(table, study, who)
     people["split"] = pd.Series(index=people.index, dtype="str")
     reserved = {*astuple(who), *map(table.lookup, reserved_names(study))}
-    markers, inputs = read_markers(table, study, set(filter(None, reserved)), scoring)
-    if not markers and not table.problems and not isinstance(study.clock, ClockColumn):
+    markers, inputs = read_markers(table, study, set(filter(None, reserved)), scoring, wanted)
+    needs_any_marker = wanted is None and not isinstance(study.clock, ClockColumn)
+    if needs_any_marker and not markers and not table.problems:
         table.problems.append(
             f"{table.name} has no column that bioage recognises as a marker. Use the names in "
             "docs/markers.md as headers, or map yours under `markers` in a study file. If it has "

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from bioage.clocks.clock import Clock
-    from bioage.cohort.model import Cohort
+    from bioage.cohort.assembly import Reading
 
 
 def clocks(
@@ -24,10 +24,10 @@ def clocks(
     from bioage.clocks.registry import ready_made
 
     listed = ready_made()
-    cohort = read_for_scoring(table, listed, needs_sex=False).cohort if table else None
+    reading = read_for_scoring(table, listed, needs_sex=False) if table else None
     for clock in listed:
         typer.echo(f"{clock.name:<15}{clock.label}, in {clock.unit}; {_origin(clock)}.")
-        typer.echo(f"{'':<15}{_requirements(clock) if cohort is None else _reach(clock, cohort)}")
+        typer.echo(f"{'':<15}{_reach(clock, reading) if reading else _requirements(clock)}")
 
 
 def train(
@@ -115,13 +115,13 @@ def _requirements(clock: "Clock") -> str:
     return f"Needs age{', sex' * clock.takes_sex} and {count}{', '.join(clock.markers)}."
 
 
-def _reach(clock: "Clock", cohort: "Cohort") -> str:
+def _reach(clock: "Clock", reading: "Reading") -> str:
     from bioage.clocks.prediction import scores_of_new_people
 
-    present = clock.markers_in(cohort.measured)
+    present = clock.markers_in(reading.cohort.measured)
     if lacking := clock.lacking(present):
         return f"No: {lacking}"
-    flag = scores_of_new_people(clock, cohort)["flag"]
+    flag = scores_of_new_people(clock, reading)["flag"]
     if flag.ne("").all():
         return f"No: {flag.str.split('; ').explode().mode()[0]}."
     return (

@@ -37,6 +37,8 @@ _QUOTED = re.compile(r'(column |[Mm]arker |after )?"[^"]*"')
 
 @dataclass(frozen=True)
 class Options:
+    """What `bioage report` was asked for, besides its studies."""
+
     out: Path
     formats: Sequence[str]
     chapters: Sequence[str]
@@ -62,6 +64,7 @@ class Member:
 
 
 def write_one(source: Study | Cohort, out: Path, options: Options) -> Results:
+    """Write one cohort's report into `out`, and return its results."""
     workers = options.workers()
     results = run_study(source, options.chapters, options.effort, options.cache, workers)
     written = publish(results, out, options.formats, workers, options.cache, options.templates)
@@ -79,18 +82,18 @@ def write_reports(paths: Sequence[Path], options: Options) -> None:
         return
     _check(options.out, "compare", options)
     members, unplaced = read_members(paths)
-    for member in _sound(members):
+    for member in _without_problems(members):
         with _recording(member):
             check_output(options.out.absolute() / member.name, options.formats)
     for problem in _problems(members):
         print(f"Left out {problem}")
-    for member in _sound(members):
+    for member in _without_problems(members):
         print(f"Cohort {member.name}")
         with _recording(member):
             assert member.cohort is not None
             member.results = write_one(member.cohort, options.out.absolute() / member.name, options)
     comparison = Member("The comparison")
-    if _sound(members):
+    if _without_problems(members):
         with _recording(comparison):
             _write_comparison(members, unplaced, options)
     if problems := _problems([*members, comparison]):
@@ -165,7 +168,7 @@ def _large_enough(cohort: Cohort) -> Cohort:
     return cohort
 
 
-def _sound(members: Sequence[Member]) -> list[Member]:
+def _without_problems(members: Sequence[Member]) -> list[Member]:
     return [member for member in members if not member.problems]
 
 
@@ -186,12 +189,13 @@ def _recording(member: Member) -> Iterator[None]:
 
 
 def _write_comparison(members: Sequence[Member], unplaced: pd.DataFrame, options: Options) -> None:
-    from bioage.chapters.compare import Compared, compare
+    from bioage.chapters.compare.analysis import compare
+    from bioage.chapters.compare.estimates import AnalysedCohort
     from bioage.chapters.compare.publish import publish_comparison
 
     workers = options.workers()
     compared = {
-        member.name: Compared(
+        member.name: AnalysedCohort(
             clocks_of(member.cohort, options.effort, options.cache, workers), member.results
         )
         for member in members

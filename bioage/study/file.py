@@ -42,6 +42,7 @@ def load_study(path: Path | str) -> Study:
     folder = path.absolute().parent
     external = study.external and folder / study.external.expanduser()
     people = study.people and _in_folder(study.people, folder)
+    study = study.with_clocks_in(folder)
     return _in_folder(study, folder).model_copy(update={"external": external, "people": people})
 
 

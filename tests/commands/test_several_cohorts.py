@@ -7,15 +7,18 @@ import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from words import checked
 
 import bioage
-from bioage.chapters.compare.estimates import ALIKE, with_pooled
+from bioage.chapters.compare.analysis import compare
+from bioage.chapters.compare.estimates import AnalysedCohort, with_pooled
+from bioage.chapters.compare.figures import comparison_drawings
 from bioage.chapters.compare.publish import ComparisonPage
-from bioage.chapters.compare.text import pooled
-from bioage.cohort.simulate import simulate
+from bioage.chapters.compare.tables import ALIKE
+from bioage.cohort.simulate import simulate, simulated_cohort
 from bioage.commands import several_cohorts as batch
 from bioage.errors import BioageError
-from bioage.results import Comparison
+from bioage.pipeline import clocks_of
 from bioage.running.cache import Cache
 
 
@@ -96,6 +99,7 @@ def test_published_causes_have_no_folder_or_cell(problem, shown):
     assert batch.publishable(problem) == shown
 
 
+@pytest.mark.slow
 def test_people_in_both_cohorts_are_neither_unseen_nor_pooled_twice(tmp_path):
     simulation = simulate(rows=700, seed=4, missing=0)
     table, study = simulation.table, simulation.settings
@@ -134,12 +138,37 @@ def test_bad_templates_stop_the_run_before_training(sites, tmp_path):
     assert not list(tmp_path.rglob("*.step"))
 
 
+@pytest.fixture(scope="module")
+def comparison(tmp_path_factory):
+    """Two cohorts under a ready-made clock, which trains nothing."""
+    folder, members = tmp_path_factory.mktemp("compared"), {}
+    for seed, name in enumerate(["north", "south*"]):
+        cohort = simulated_cohort(900, seed=seed, smoking_years=6, study={"clock": "phenoage"})
+        results = bioage.run_study(cohort, ["exposure", "health", "mortality"], "quick", folder, 1)
+        members[name] = AnalysedCohort(clocks_of(cohort, "quick", folder, 1), results)
+    return compare(members, [("west", "It has no ages.")], pd.DataFrame())
+
+
+def written(comparison):
+    page = ComparisonPage(comparison, dict.fromkeys(comparison_drawings(comparison), True))
+    return checked("".join(page.fill(f"chapters/compare/{p}.md") for p in ("results", "methods")))
+
+
+@pytest.mark.slow
+def test_a_ready_made_clock_is_pooled_and_never_judged_by_its_error(comparison):
+    assert set(comparison.tables) == {"cohorts", "estimates"}
+    pooled = comparison.tables["estimates"].query("cohort == 'all'")
+    assert set(pooled["analysis"]) == {"exposure", "health", "mortality"}
+    assert set(pooled["clock"]) == {"phenoage"}
+    text = written(comparison)
+    assert "north and south*" in text and "west: It has no ages." in text and "MAE" not in text
+    assert all(drawing().axes for drawing in comparison_drawings(comparison).values())
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("low", "is_said"), [(0.7, True), (-0.1, False)])
-def test_a_wide_pooled_interval_does_not_hide_that_the_cohorts_agree(low, is_said):
-    rows = pd.DataFrame(
-        {"cohort": ["a", "b", "all"], "ci_low": [low, 1.1, -4.6], "ci_high": [4.0, 4.3, 9.8]}
-    ).assign(analysis="exposure", outcome="smoking", contrast="yes", measure="gap_years")
-    rows = rows.assign(model="adjusted", adjusted_for="age", estimate=2.6, p_heterogeneity=0.8)
-    tables = {"estimates": rows.assign(cohorts=2, pooled_from="a, b")}
-    text = pooled(ComparisonPage(Comparison({}, tables, []), []), "exposure")
-    assert ("own interval was above 0" in text) == is_said
+def test_a_wide_pooled_interval_does_not_hide_that_the_cohorts_agree(comparison, low, is_said):
+    rows = comparison.tables["estimates"].query("analysis == 'exposure'").head(3)
+    rows = rows.assign(estimate=2.6, ci_low=[low, 1.1, -4.6], ci_high=[4.0, 4.3, 9.8])
+    text = written(replace(comparison, tables=comparison.tables | {"estimates": rows}))
+    assert ("own interval was above 0" in " ".join(text.split())) == is_said

@@ -2,57 +2,57 @@
 
 import pickle
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from bioage.documents.document import Page
-from bioage.documents.labels import Labels
+from bioage.chapters.compare.findings import ComparisonFindings
+from bioage.chapters.compare.tables import MOST_SHARED, CohortComparison
 from bioage.documents.output import deliver, plain_errors
+from bioage.documents.page import Page
 from bioage.documents.publish import write_tables
 from bioage.documents.quarto import render
+from bioage.documents.templates import Templates
 from bioage.errors import BioageError
-from bioage.results import Comparison, Results
 
 
 class ComparisonPage(Page):
-    """What the cells of compare.qmd call."""
+    """The document that compares cohorts. Its words are in reports/chapters/compare/."""
 
-    def __init__(self, comparison: Comparison, figures: Sequence[str]) -> None:
-        names: dict[str, str] = {}
-        for study in comparison.studies.values():
-            names |= Labels.of(Results(study, {}, pd.DataFrame(), {})).names
-        super().__init__(Labels(names), figures)
-        self.studies = comparison.studies
-        self.tables = comparison.tables
-        self.failures = comparison.failures
+    def __init__(
+        self,
+        comparison: CohortComparison,
+        figures: Mapping[str, bool],
+        templates: Templates | None = None,
+    ) -> None:
+        super().__init__(figures, templates)
+        self.found = ComparisonFindings(comparison)
 
-    def estimates(self, analysis: str) -> pd.DataFrame:
-        table = self.tables.get("estimates", pd.DataFrame(columns=["analysis"]))
-        return table[table["analysis"] == analysis]
+    def names(self) -> dict[str, Any]:
+        """Return what its templates can use."""
+        return super().names() | {"found": self.found, "most_shared": MOST_SHARED}
 
 
 def open_comparison(results: str) -> ComparisonPage:
-    """The set-up call of compare.qmd."""
+    """Return the page for the file that compare.qmd is given."""
     if not results:
         raise BioageError("compare.qmd is rendered by `bioage report`, given several cohorts.")
-    page = ComparisonPage(*pickle.loads(Path(results).read_bytes()))
-    authors = [author for study in page.studies.values() for author in study.authors]
-    page.title("Biological age across cohorts", list(dict.fromkeys(authors)))
-    return page
+    comparison, figures = pickle.loads(Path(results).read_bytes())
+    return ComparisonPage(comparison, figures, Templates(Path.cwd()))
 
 
 def publish_comparison(
-    comparison: Comparison, out: Path, formats: Sequence[str], templates: Path | None = None
+    comparison: CohortComparison, out: Path, formats: Sequence[str], templates: Path | None = None
 ) -> list[Path]:
-    from bioage.chapters.compare.figures import drawings
-    from bioage.documents.figures.files import save_drawings
+    """Write the comparison into the folder `out`, and return its documents."""
+    from bioage.chapters.compare.figures import comparison_drawings
+    from bioage.documents.figures.files import save_figures
 
     with plain_errors(out), tempfile.TemporaryDirectory(prefix="bioage-") as scratch:
         folder = Path(scratch)
-        labels = ComparisonPage(comparison, []).labels
-        figures = save_drawings(drawings(comparison.tables, labels), folder / "figures")
+        figures = save_figures(comparison_drawings(comparison), folder / "figures")
         render("compare", (comparison, figures), folder / "figures", formats, folder, templates)
         failed = pd.DataFrame(comparison.failures, columns=["cohort", "cause"])
         write_tables(comparison.tables | ({"failures": failed} if len(failed) else {}), folder)
