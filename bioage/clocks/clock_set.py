@@ -19,6 +19,7 @@ from bioage.clocks.registry import (
 from bioage.clocks.scores import Scores
 from bioage.clocks.stack_clock import REFERENCE_STACK, STACK, train_stack
 from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN, Training
+from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
 from bioage.stats.age_curve import FEWEST_ROWS
 
@@ -200,10 +201,19 @@ class ClockSet(Training):
         return narrowed if narrowed.needs_training or self._can_score(narrowed) else None
 
     def _people_scored(self, clock: Clock) -> int:
-        here = self._as_measured(clock)
+        """Return how many people the clock scores, counting no further than is enough."""
+        here, people = self._as_measured(clock), 0
         if len(here.markers_in(self.cohort.measured)) < clock.markers_needed:
             return 0
-        return int(self.cohort.people["id"][here.predict(self.cohort).notna()].nunique())
+        for cohort in (self._first_rows, self.cohort):
+            people = cohort.people["id"][here.predict(cohort).notna()].nunique()
+            if people >= FEWEST_PEOPLE:
+                break
+        return int(people)
+
+    @cached_property
+    def _first_rows(self) -> Cohort:
+        return self.cohort.take(np.arange(min(len(self.cohort), 50 * FEWEST_PEOPLE)))
 
     def _can_score(self, clock: Clock) -> bool:
         return self._people_scored(clock) >= FEWEST_PEOPLE

@@ -24,8 +24,12 @@ def require_timed_events(cohort: Cohort) -> None:
 
 
 def require_answerable(cohort: Cohort) -> None:
-    """Refuse each exposure, covariate or subgroup that no model could use."""
-    if problems := [*_exposure_problems(cohort), *_column_problems(cohort)]:
+    """Refuse each exposure, covariate, subgroup or survey design that no model could use."""
+    if problems := [
+        *_exposure_problems(cohort),
+        *_column_problems(cohort),
+        *_design_problems(cohort),
+    ]:
         raise BioageError(*problems)
 
 
@@ -82,6 +86,20 @@ def _column_problems(cohort: Cohort) -> Iterator[str]:
                 f"{_where(cohort, name)}: it doesn't vary among the eligible participants. "
                 "Remove it from `mixture`."
             )
+
+
+def _design_problems(cohort: Cohort) -> Iterator[str]:
+    survey, units = cohort.study.survey, cohort.sampling_units
+    if survey is None or units is None or not (survey.psu or survey.stratum):
+        return
+    strata = units["stratum"].nunique() if survey.stratum else 1
+    if (len(units) if survey.psu else cohort.people["id"].nunique()) <= strata:
+        yield (
+            f"{_where(cohort, survey.psu or survey.stratum or '')}: there is only one sampling "
+            f"unit{' in each stratum' if survey.stratum else ''}, so no standard error can be "
+            "estimated. Check that `survey.stratum` and `survey.psu` name the right columns, or "
+            "remove one of them."
+        )
 
 
 def _where(cohort: Cohort, column: str) -> str:

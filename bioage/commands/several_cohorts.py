@@ -17,7 +17,7 @@ from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
 from bioage.documents.project import check_templates
 from bioage.documents.publish import check_output, publish
-from bioage.documents.quarto import require_quarto
+from bioage.documents.quarto import require_working_quarto
 from bioage.errors import BioageError
 from bioage.pipeline import clocks_of, load_cohort, run_study
 from bioage.reading.opening import open_study
@@ -154,7 +154,7 @@ def _study_names(paths: Sequence[Path]) -> list[str]:
 def _check(out: Path, document: str, options: Options) -> None:
     check_output(out, options.formats, document)
     if options.formats:
-        require_quarto()
+        require_working_quarto()
     if options.templates:
         check_templates(options.templates, "report")
         check_templates(options.templates, document)

@@ -20,6 +20,7 @@ from bioage.documents.project import copy_project
 from bioage.errors import BioageError
 
 FORMATS = {"html": "html", "pdf": "typst", "docx": "docx"}  # File suffix: Quarto's name.
+OLDEST_QUARTO = (1, 7)
 _PREFIX = Path(sys.prefix)
 # conda-forge's Quarto finds its parts through variables that only activation sets.
 _CONDA_PARTS = {
@@ -43,6 +44,35 @@ def require_quarto() -> Path:
             "or pass `--to none` for tables and figures alone."
         )
     return Path(found)
+
+
+def require_working_quarto() -> None:
+    """Raise an error unless Quarto starts, finds its Pandoc, and is new enough to make the PDF."""
+    quarto, answers = require_quarto(), []
+    advice = "Install it again, or pass `--to none` for tables and figures alone."
+    for question in (["--version"], ["pandoc", "--version"]):
+        try:
+            asked = subprocess.run(
+                [quarto, *question],
+                env=environment(),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=120,
+                check=False,
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise BioageError(f"Quarto ({quarto}) can't start: {error}. {advice}") from error
+        if asked.returncode:
+            cause = _cause(asked.stdout + asked.stderr)
+            raise BioageError(f"Quarto ({quarto}) can't start: {cause.rstrip('.')}. {advice}")
+        answers.append(asked.stdout.strip())
+    if tuple(map(int, re.findall(r"\d+", answers[0])[:2])) < OLDEST_QUARTO:
+        raise BioageError(
+            f"Quarto {answers[0]} ({quarto}) is too old: the documents need "
+            f"{OLDEST_QUARTO[0]}.{OLDEST_QUARTO[1]} or later. {advice}"
+        )
 
 
 def environment() -> dict[str, str]:

@@ -9,30 +9,6 @@ from typing import NamedTuple
 from bioage.reading.biobank import plain_name
 from bioage.reading.catalogue import VOCABULARY, Marker, catalogue, parted
 
-ROLES = {
-    "id": "id, subject id, subject, participant id, participant, patient id, patient, person id, "
-    "person, pid, patid, subjid, usubjid, study id, record id, patient no, patient number, "
-    "subject no, subject number, participant number, patient #, subject #, id no, id number, mrn, "
-    "seqn, eid, patienten id, 编号, 体检号, 体检编号, 患者编号, 病历号, 档案号",
-    "age": "age, age years, age in years, age yrs, age yr, age y, age at visit, age at exam, "
-    "age at assessment, age when attended assessment centre, chronological age, ridageyr, "
-    "ukb 21003, alter, alter jahre, edad, 年龄, 年龄 岁, 年龄 周岁",
-    "first_age": "age at baseline, baseline age, age at recruitment, ukb 21022",
-    "sex": "sex, gender, sex at birth, biological sex, sex m f, gender m f, male, female, is male, "
-    "is female, riagendr, ukb 31, geschlecht, sexe, sexo, 性别",
-    "birth_date": "birth date, date of birth, dob, birthday, born, geburtsdatum, 出生日期",
-    "date": "date, visit date, date of visit, exam date, examination date, sample date, test date, "
-    "collection date, collected, date collected, specimen date, draw date, assessment date, "
-    "datum, untersuchungsdatum, 日期, 体检日期, 检查日期, 检验日期, 采样日期",
-    "visit": "visit, visit number, visit no, wave",
-    "test": "test, test name, analyte, marker, biomarker, parameter, component, component name, "
-    "item, lab test, lab name, lbtest, test code, loinc, loinc code, "
-    "项目, 项目名称, 检验项目, 检查项目",
-    "result": "result, value, result value, test result, result num, numeric result, lborres, "
-    "结果, 检验结果, 检查结果",
-    "unit": "unit, units, result unit, result units, uom, lborresu, 单位",
-    "specimen": "specimen, specimen type, sample type, fluid, lbspec, 标本, 标本类型, 样本类型",
-}
 MOST_WORDS = 20
 BRACKETED = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]\s*")
 ACCENTS = re.compile("[\u0300-\u036f\u3099\u309a\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -87,13 +63,6 @@ def is_unit(text: str) -> bool:
     return bool(key(text)) and (
         key(text) in keys("years, year, yrs, y, 岁") or any(unit_named(m, text) for m in markers)
     )
-
-
-@cache
-def role(header: str) -> str | None:
-    # A legend, as in "sex (1 = male, 2 = female)", is no part of the name.
-    name = re.split(r"[(\[（:]\W*\w+\s*=", plain_name(header))[0]
-    return next((role for role, names in ROLES.items() if key(name) in keys(names)), None)
 
 
 @cache

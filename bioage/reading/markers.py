@@ -10,7 +10,7 @@ from bioage.reading.candidates import Candidate, find_candidates, held_twice
 from bioage.reading.candidates import find_marker as find_marker  # TRANSITIONAL
 from bioage.reading.catalogue import catalogue, marker_named
 from bioage.reading.measurements import LOGGED_UNIT, Measurement, question, read_measurement
-from bioage.reading.table import Table, how_to_ignore, quoted
+from bioage.reading.table import Table, quoted
 from bioage.reading.units import FEWEST_FOR_A_MEDIAN, UnitDoubt, Units
 from bioage.study.settings import Study
 
@@ -88,7 +88,7 @@ def _read(table: Table, candidate: Candidate, scoring: bool) -> Measurement:
         choices = [f"ln({plus}{unit})" for unit in units for plus in ("", "1 + ")]
         problem = (
             f"is it a logarithm of {marker.label}, and of which unit? The base may be ln, log2 or "
-            f"log10. If you don't need it, {how_to_ignore(column)}."
+            "log10."
         )
         raise question(table, column, UnitDoubt(problem, choices=choices))
     return read_measurement(table, column, candidate.matches, candidate.unit, scoring)
@@ -102,7 +102,7 @@ def _question_twin_units(table: Table, found: dict[str, Measurement], inputs: se
     ):
         units = Units(read.marker, read.column)
         twins = [u for u in units.distinct if u not in units.inferable and (read.unit, u) in habits]
-        if read.unit == units.marker.unit and (twins := units.fitting(read.values.dropna(), twins)):
+        if twins and (twins := units.fitting(read.values.median(), twins)):
             problem = f"it fits {read.unit}, but also {twins[0]}, which other columns are in."
             doubt = UnitDoubt(problem, choices=[read.unit, *twins])
             table.problems.append(str(question(table, read.column, doubt)))

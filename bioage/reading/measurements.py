@@ -15,7 +15,7 @@ from bioage.reading.missing import require_no_codes
 from bioage.reading.mixed_units import require_no_step, require_one_cluster
 from bioage.reading.numbers import parse_numbers
 from bioage.reading.table import Table, how_to_confirm, how_to_ignore, quoted
-from bioage.reading.units import UnitDoubt, Units
+from bioage.reading.units import FEWEST_FOR_A_MEDIAN, UnitDoubt, Units
 
 NO_UNIT = keys("-, na, none, unit, units")
 # The unit of a logged column, such as "ln(mg/L)" or "ln(1 + mg/dL)".
@@ -84,13 +84,14 @@ def read_measurement(
         table.note("converted", column, "from its logarithm", values.count())
     row_units = _row_units(table, column, in_cells, values)
     reader = _Reader(table, column, values.mask(cells["limit"] < 0, values / math.sqrt(2)), scoring)
+    at_limits = cells.index[cells["limit"] != 0]
     try:
         if name in catalogue().markers:
-            measurement = reader.known(matches, unit, row_units, exact=cells["limit"].eq(0))
+            measurement = reader.known(matches, unit, row_units, at_limits)
         elif len(units := set(row_units.map(str).map(key))) > 1:
             raise UnitDoubt(f"it holds {len(units)} units, which bioage can't convert for it.")
         else:
-            require_no_codes(table, column, values[cells["limit"].eq(0)])
+            require_no_codes(table, column, values.drop(at_limits))
             measurement = Measurement(column, name, reader.values, unit or "", "study file")
     except UnitDoubt as doubt:
         raise question(table, column, doubt) from doubt
@@ -111,10 +112,10 @@ def question(table: Table, column: str, doubt: UnitDoubt) -> BioageError:
         table.unit_choices[column] = doubt.choices
         answers = " or ".join(f"`{quoted(column)}: {quoted(unit)}`" for unit in doubt.choices)
         advice.append(f"To state its unit, write {answers} under `units` in the study file.")
-    elif doubt.row is None:
-        advice.append(f"Correct the column or its header, or {how_to_ignore(column)}.")
     if doubt.if_real:
         advice.append(f"{doubt.if_real} {how_to_confirm(column)}.")
+    if doubt.row is None:
+        advice.append(f"To do without it, {how_to_ignore(column)}.")
     return table.fault(column, " ".join([str(doubt), *advice]), doubt.row)
 
 
@@ -137,7 +138,11 @@ class _Reader:
     scoring: bool
 
     def known(
-        self, matches: tuple[Match, ...], unit: str | None, row_units: pd.Series, exact: pd.Series
+        self,
+        matches: tuple[Match, ...],
+        unit: str | None,
+        row_units: pd.Series,
+        at_limits: pd.Index,
     ) -> Measurement:
         present = self.values.dropna()
         match = self._likeliest(matches, present, unit or next(iter(row_units), None))
@@ -154,7 +159,7 @@ class _Reader:
                 converted[part.index[part == 0]], part = limit / math.sqrt(2), part[part != 0]
             if part.empty:
                 continue
-            used.append(self._settled(part, exact, units, group_unit, vouched=bool(unit)))
+            used.append(self._settled(part, at_limits, units, group_unit, vouched=bool(unit)))
             converted = converted.fillna(self._converted(part, units, used[-1]))
             for reason, rows in self._flags(part, units, used[-1]).items():
                 flagged = flags.setdefault(f"{match.marker} {reason}", converted.isna() & False)
@@ -174,10 +179,11 @@ class _Reader:
         text = unit or matches[0].unit or self.table.units.get(self.column) or ""
         spelt = {match: units.spelt(str(text)) for match, units in options.items()}
         fits = [match for match in matches if spelt[match]] or list(matches)
-        for many in (values, values.repeat(20)):  # A few values, too, may be typical of only one.
+        median = values.median()
+        for few in (len(values) < FEWEST_FOR_A_MEDIAN, False):  # Possible, and then typical.
             if len(fits) > 1:
                 among = {m: [unit] if (unit := spelt[m]) else None for m in fits}
-                fits = [m for m in fits if options[m].fitting(many, among[m])]
+                fits = [m for m in fits if options[m].fitting(median, among[m], few)]
         if len(fits) != 1:
             names = " or ".join(match.marker for match in matches)
             choices = [units.marker.unit for units in options.values()]
@@ -199,22 +205,23 @@ class _Reader:
         return next(((unit, source) for source, unit in said.items()), (None, ""))
 
     def _settled(
-        self, values: pd.Series, exact: pd.Series, units: Units, unit: str | None, vouched: bool
+        self, values: pd.Series, at_limits: pd.Index, units: Units, unit: str | None, vouched: bool
     ) -> str:
         """Return the unit of values that share one, once every doubt about them is answered."""
         confirmed = self.column in self.table.confirmed
+        median, few = float(np.median(values)), len(values) < FEWEST_FOR_A_MEDIAN
         # Codes come first, since they would pass for a second unit. Impossible ones are blanked.
-        likely = [unit] if unit else units.fitting(values)
+        likely = [unit] if unit else units.fitting(median, few=few)
         kept = units.possible(values, likely[0]) if len(likely) == 1 else values.notna()
         kept = kept if kept.mean() > 0.5 else values.notna()
-        require_no_codes(self.table, self.column, values[kept & exact.reindex(values.index)])
+        require_no_codes(self.table, self.column, values[kept].drop(at_limits, errors="ignore"))
         if not confirmed:
             require_one_cluster(values, units, vouched)
         if not (confirmed or (vouched and unit)):
             require_no_step(values, units)
         if unit is None or unit in units.unclear:
-            return units.infer(values, units.unclear.get(unit or ""), confirmed)
-        units.require_uncontradicted(values, unit, confirmed)
+            return units.infer(median, few, units.unclear.get(unit or ""), confirmed)
+        units.require_uncontradicted(median, few, unit, confirmed)
         return unit
 
     def _converted(self, values: pd.Series, units: Units, unit: str) -> pd.Series:

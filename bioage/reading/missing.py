@@ -9,8 +9,17 @@ from bioage.reading.codes import code, each_distinct, stated_code
 from bioage.reading.table import Table, how_to_confirm, quoted
 from bioage.study.markers import MarkerSettings
 
-# The digits of the codes that people choose: 9, 77, 98, 99.9, 997, 8888, 666.
-CODE_DIGITS = re.compile(r"([789])\1*|9+[78]|99+[56]|([56])\2\2+")
+# The numbers that people choose as codes, such as 9, 77, 98, 997, 8888, 666 and 99.9.
+CODE_SHAPES = np.array(
+    [
+        *(int(digit * n) / scale for digit in "789" for n in range(2, 8) for scale in (1, 10, 100)),
+        *(int("9" * n + last) for n in range(7) for last in "78"),
+        *(9, 555, 666, 995, 996, 5555, 6666, 9995, 9996),
+    ],
+    dtype=np.float32,
+)
+CODE_SHAPES = CODE_SHAPES[CODE_SHAPES >= 7]
+SMALLEST_SHARE = 0.0005  # In a large table, a few real values coincide.
 SMALLEST_PILE = 3
 FEWEST_OTHER_VALUES = 5
 MOST_LEVELS = 10  # A column with more distinct values is a measurement, not a set of levels.
@@ -41,9 +50,9 @@ def require_no_codes(table: Table, column: str, numbers: pd.Series) -> None:
     found = " and ".join(f"{value:.10g} ({count:,} of its cells)" for value, count in piles.items())
     raise table.fault(
         column,
-        f"{found} stands apart from its other values, as a code for missing would. If it is one, "
+        f"unlike its other values, {found} may mean missing. If so, "
         f"write `missing: {{{quoted(column)}: [{', '.join(codes)}]}}` in the study file. "
-        f"If it is real, {how_to_confirm(column)}.",
+        f"If not, {how_to_confirm(column)}.",
         numbers.isin(piles).idxmax(),
     )
 
@@ -62,36 +71,28 @@ def suspected_codes(numbers: pd.Series) -> dict[float, int]:
 
 
 def _shaped_like_codes(values: np.ndarray) -> np.ndarray:
-    hundredths = np.abs(values) * 100
-    shaped = (hundredths >= 600) & (np.abs(hundredths - hundredths.round()) < 0.01)
-    for position in np.flatnonzero(shaped & (np.abs(values) % 10 >= 5)):
-        digits = f"{abs(values[position]):.2f}".rstrip("0").replace(".", "")
-        shaped[position] = CODE_DIGITS.fullmatch(digits) is not None
-    return shaped & (np.abs(values) % 10 >= 5)
+    return np.isin(np.abs(values).astype(np.float32), CODE_SHAPES)
 
 
 def _beyond_a_gap(values: np.ndarray, counts: np.ndarray, shaped: np.ndarray) -> np.ndarray:
     """Mark piles that the other values stop short of. A top code or a limit has no such gap."""
     ordinary = np.flatnonzero(~shaped)
-    middle = ordinary[np.searchsorted(counts[ordinary].cumsum(), counts[ordinary].sum() / 2)]
+    median = values[
+        ordinary[np.searchsorted(counts[ordinary].cumsum(), counts[ordinary].sum() / 2)]
+    ]
+    is_pile = counts >= max(SMALLEST_PILE, SMALLEST_SHARE * counts.sum())
     suspect = np.zeros(len(values), dtype=bool)
-    for outwards in (1, -1):
-        edge = ordinary[-1] if outwards == 1 else ordinary[0]
-        inner = values[edge::-outwards][:5]
-        step = np.abs(np.diff(inner)).max(initial=0)
-        if len(values) > MOST_LEVELS and SMALLEST_PILE < counts[edge] < counts.sum() / 2:
-            # Any value can be a code if it lies twice as far out as all others: a BMI of 0.
-            suspect[edge] = (
-                abs(inner[0] - inner[1:2]).sum() > abs(inner[1:2] - values[middle]).sum() > 0
-            )
+    for outwards, edge in ((1, ordinary[-1]), (-1, ordinary[0])):
+        outermost = values[edge::-outwards][:5]
+        step = np.abs(np.diff(outermost)).max(initial=0)
+        # Any value can be a code if it lies twice as far out as all others, like a BMI of 0.
+        if len(ordinary) > MOST_LEVELS and is_pile[edge] and counts[edge] < counts.sum() / 2:
+            suspect[edge] = abs(outermost[0] - outermost[1]) > abs(outermost[1] - median) > 0
         for position in np.arange(len(values))[edge::outwards][1:]:
             gap = abs(values[position] - values[edge])
-            reach = abs(values[edge] - values[middle])
-            is_pile = counts[position] >= SMALLEST_PILE and gap > 1.5 * step
-            if is_pile or gap > 2 * max(reach, step, abs(values[edge]) / 2):
-                suspect[position] = True
-            else:
-                edge = position
+            reach = max(abs(values[edge] - median), abs(values[edge]) / 2, step)
+            suspect[position] = gap > (1.5 * step if is_pile[position] else 2 * reach)
+            edge = edge if suspect[position] else position
     return suspect
 
 

@@ -17,7 +17,7 @@ from bioage.reading.headers import (
 )
 from bioage.reading.numbers import parse_numbers
 from bioage.reading.table import Table, quoted
-from bioage.reading.units import FEWEST_FOR_A_MEDIAN, Units
+from bioage.reading.units import Units
 
 LEAST_LIKENESS = 80  # Of 100, by RapidFuzz's ratio.
 SHORTEST_ABBREVIATION = 3
@@ -126,5 +126,5 @@ def _fitting_units(name: str, header: str, values: pd.Series) -> list[str]:
     units = Units(name, header)
     stated = unit_in_header(units.marker, header)
     among = units.unclear.get(stated, [stated]) if stated else None
-    fitting = units.fitting(values.repeat(FEWEST_FOR_A_MEDIAN), among) if units.marker.usual else []
+    fitting = units.fitting(values.median(), among) if units.marker.usual else []
     return [unit for unit in fitting if values.between(*units.span("usual", unit)).mean() >= 0.5]

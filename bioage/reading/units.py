@@ -67,9 +67,10 @@ class Units:
         """Return whether a living person could have each value."""
         return values.between(*self.span("possible", unit))
 
-    def fitting(self, values: pd.Series, among: Sequence[str] | None = None) -> list[str]:
-        """Return the units in which these values look like a cohort's, or a few people's."""
-        median, few = values.median(), len(values) < FEWEST_FOR_A_MEDIAN
+    def fitting(
+        self, median: float, among: Sequence[str] | None = None, few: bool = False
+    ) -> list[str]:
+        """Return the units in which this is a cohort's median, or possible for a `few` people."""
         return [
             unit
             for unit in (self.inferable if among is None else among)
@@ -77,12 +78,12 @@ class Units:
             and (self.known[unit].use == "common" or self.holds("usual", unit, median))
         ]
 
-    def infer(self, values: pd.Series, among: Sequence[str] | None, confirmed: bool) -> str:
+    def infer(self, median: float, few: bool, among: Sequence[str] | None, confirmed: bool) -> str:
         """Return the one unit that fits values which state none."""
-        median, label = values.median(), self.marker.label
+        label = self.marker.label
         if not confirmed:
             self._require_no_look_alike(median)
-        fitting = self.fitting(values, among)
+        fitting = self.fitting(median, among, few)
         allowing = [u for u in among or self.inferable if self.holds("possible", u, median)]
         if len(settled := fitting or (allowing if confirmed else [])) == 1:
             return settled[0]
@@ -94,15 +95,14 @@ class Units:
         raise UnitDoubt(
             f"the median is {median:.3g}, which is unusual for {label} in "
             f"{' and '.join(among or ['every common unit'])}. It may be a different test.",
-            choices=self.fitting(values, among or self.distinct),
+            choices=self.fitting(median, among or self.distinct, few),
             if_real=stating if allowing else "",
         )
 
-    def require_uncontradicted(self, values: pd.Series, unit: str, confirmed: bool) -> None:
+    def require_uncontradicted(self, median: float, few: bool, unit: str, confirmed: bool) -> None:
         """Question a stated unit that makes the median impossible, or a cohort's implausible."""
-        median, few = values.median(), len(values) < FEWEST_FOR_A_MEDIAN
         others = [u for u in self.inferable if self.known[u] != self.known[unit]]
-        fitting = self.fitting(values, others)
+        fitting = self.fitting(median, others, few)
         is_possible = self.holds("possible", unit, median)
         if few and (is_possible or not fitting):
             return  # Impossible values are blanked or flagged, as they would be in a larger table.
@@ -142,7 +142,7 @@ class Units:
         }
 
     def _require_no_look_alike(self, median: float) -> None:
-        if not self.marker.look_alike or self.fitting(pd.Series([median] * FEWEST_FOR_A_MEDIAN)):
+        if not self.marker.look_alike or self.fitting(median):
             return
         alike = marker_named(self.marker.look_alike)
         if Units(self.marker.look_alike, "").holds("median", alike.unit, median):

@@ -7,10 +7,13 @@ into independent, clustered or survey (Taylor-linearised) errors.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+
+if TYPE_CHECKING:
+    from scipy import sparse
 
 
 @dataclass(frozen=True)
@@ -160,11 +163,11 @@ class Sample:
         return mean, share * (values - mean)
 
     @cached_property
-    def _into_units(self) -> sparse.csc_array:
+    def _into_units(self) -> "sparse.csc_array":
         return summing_matrix(self._unit, self.units)
 
     @cached_property
-    def _into_strata(self) -> sparse.csc_array:
+    def _into_strata(self) -> "sparse.csc_array":
         return summing_matrix(self._stratum_of_unit, len(self._seen))
 
     def deviations(self, influence: np.ndarray) -> np.ndarray:
@@ -197,7 +200,9 @@ class Sample:
         return self.df, "the design's degrees of freedom are used, as covariates would leave none"
 
 
-def summing_matrix(group: np.ndarray, groups: int) -> sparse.csc_array:
+def summing_matrix(group: np.ndarray, groups: int) -> "sparse.csc_array":
     """Return the matrix that adds up rows by `group`."""
+    from scipy import sparse
+
     count = len(group)
     return sparse.csc_array((np.ones(count), group, np.arange(count + 1)), shape=(groups, count))

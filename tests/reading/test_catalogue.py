@@ -69,7 +69,7 @@ def convert(name, value, spelling):
 
 def factors_that_fit(name, median):
     units = Units(name, "Urea")
-    return {units.known[unit].factor for unit in units.fitting(pd.Series([median] * 20))}
+    return {units.known[unit].factor for unit in units.fitting(median)}
 
 
 def grams_per_litre(name, spelling):

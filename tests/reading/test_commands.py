@@ -30,7 +30,7 @@ def test_check_exports_what_it_understood(inputs, expected, tmp_path, capsys):
         exported, expected, check_like=True, check_dtype=False, rtol=0.005
     )
     shown = " ".join(capsys.readouterr().out.split())
-    assert "left out egfr" in shown and "at least 100" in shown
+    assert "left out egfr" in shown and "led by PanelAge" in shown
 
 
 def test_check_keeps_markup_as_text_and_never_overwrites_the_table(clean, saved, capsys):

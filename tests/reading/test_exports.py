@@ -146,7 +146,7 @@ def test_check_counts_each_level(expected, tmp_path, capsys):
     frame.to_csv(tmp_path / "c.csv", index=False)
     (tmp_path / "study.yml").write_text("data: c.csv\nby: site\nunits: {crp: mg/L}")
     check(tmp_path / "study.yml")
-    assert "A 160 rows B No report." in " ".join(capsys.readouterr().out.split())
+    assert "A 160 people B 80 people" in " ".join(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize(
