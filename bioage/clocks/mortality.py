@@ -50,7 +50,7 @@ def mortality_folds(training: Training) -> Folds:
 def train_mortality(training: Training, clock: Clock) -> Trained:
     """Return the clock of these markers. Its by-product `risks` has a column for each horizon."""
     from bioage.clocks.crossfit import cross_fit
-    from bioage.clocks.panelage.estimator import PanelEstimator
+    from bioage.clocks.panelage.estimator import MOST_ROWS, PanelEstimator
 
     cohort = training.cohort
     if (why := obstacle(cohort)) or cohort.death is None:
@@ -74,7 +74,10 @@ def train_mortality(training: Training, clock: Clock) -> Trained:
     summary = describe_training(cohort, clock.markers, ages, folds.learnable, training.effort)
     scorer = PanelScorer(clock.markers, [estimator.model_ for _, estimator in fit.models])
     risks = found[list(RISK_COLUMNS)].set_axis(HORIZONS, axis=1)
-    return Trained(with_panel_models(clock, scorer, summary), ages, by_products={"risks": risks})
+    sampled_rows = MOST_ROWS if folds.training_rows(0).sum() > MOST_ROWS else None
+    details = PanelEstimator().get_params() | {"folds": folds.count, "sampled_rows": sampled_rows}
+    by_products = {"risks": risks, "details": details}
+    return Trained(with_panel_models(clock, scorer, summary), ages, by_products=by_products)
 
 
 def with_panel_models(clock: Clock, scorer: PanelScorer, summary: TrainingSummary) -> Clock:

@@ -75,16 +75,17 @@ def with_other_columns(scores: pd.DataFrame, others: pd.DataFrame) -> pd.DataFra
 
 def _unchecked(clock: Clock, cohort: Cohort) -> pd.DataFrame:
     """Return the ages, with acceleration and percentile if the clock has a reference population."""
-    if clock.details is not None:
-        measured = [system for system in clock.systems if system.markers_in(cohort.measured)]
-        systems = {system.name: system.predict(cohort) for system in measured}
-        return clock.details(clock.inputs(cohort)).filter(_DETAILS).assign(**systems)
-    found = pd.DataFrame({"biological_age": clock.predict(cohort), "acceleration": np.nan})
+    if clock.details is None:
+        found = pd.DataFrame({"biological_age": clock.predict(cohort), "acceleration": np.nan})
+    else:
+        found = clock.details(clock.inputs(cohort)).filter(_DETAILS)
     if clock.curve is not None:
         age, sex = cohort.people["age"], cohort.people["sex"]
         found["acceleration"] = clock.curve.acceleration(found["biological_age"], age, sex)
-        found["percentile"] = clock.curve.percentile(found["acceleration"], age, sex)
-    return found
+        if "percentile" not in found:
+            found["percentile"] = clock.curve.percentile(found["acceleration"], age, sex)
+    measured = [system for system in clock.systems if system.markers_in(cohort.measured)]
+    return found.assign(**{system.name: system.predict(cohort) for system in measured})
 
 
 def _prefixed(clock: Clock, scores: pd.DataFrame) -> pd.DataFrame:

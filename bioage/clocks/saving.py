@@ -14,22 +14,25 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from bioage.clocks.clock import Clock
 from bioage.clocks.imputers import MeanImputer, RoundRobinImputer
 from bioage.clocks.meta import AdditiveBlend
+from bioage.clocks.mortality import MORTALITY, with_panel_models
 from bioage.clocks.networks.estimators import AutoencoderImputer, HistogramNetwork
+from bioage.clocks.panelage.model import PanelModel
+from bioage.clocks.panelage.scoring import PanelScorer
 from bioage.clocks.preparation import Preparation
-from bioage.clocks.scaling import MarkerScaler
-from bioage.clocks.clock import Clock
 from bioage.clocks.registry import CLOCKS
-from bioage.clocks.stack_clock import STACK, StackScorer, with_stack
+from bioage.clocks.scaling import MarkerScaler
 from bioage.clocks.stack import FrozenStack
+from bioage.clocks.stack_clock import STACK, StackScorer, with_stack
 from bioage.clocks.training_summary import TrainingSummary
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue
 from bioage.stats.age_curve import AgeCurve
 
 FORMAT = "bioage clock"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LARGEST_BYTES = 512 * 2**20
 _INDEX = "clock.json"
 
@@ -126,12 +129,23 @@ def _encode_scorer(clock: Clock, files: dict[str, bytes]) -> dict[str, Any]:
     """Return the index's entries for how the clock scores, and add its parts to `files`."""
     if isinstance(clock.score, StackScorer):
         stack = clock.score.stack
-        return {"folds": _encode(stack.folds, files), "meta": _encode(stack.meta, files)}
+        parts = {"folds": _encode(stack.folds, files), "meta": _encode(stack.meta, files)}
+        return parts | {"format_version": 1}  # So that earlier releases can still read it.
+    if isinstance(clock.score, PanelScorer):
+        folds = [model.arrays() for model in clock.score.models]
+        return {"panel_models": [{k: _encode(v, files) for k, v in fold.items()} for fold in folds]}
     raise BioageError(f"{clock.label} can't be saved.")
 
 
 def _decode_clock(index: dict[str, Any], archive: zipfile.ZipFile) -> Clock:
     summary, curve = TrainingSummary(**index["training"]), AgeCurve(index["curve"])
+    if "panel_models" in index:
+        models = [
+            PanelModel.from_arrays({name: _decode(part, archive) for name, part in fold.items()})
+            for fold in index["panel_models"]
+        ]
+        scorer = PanelScorer(tuple(marker.name for marker in summary.markers), models)
+        return replace(with_panel_models(MORTALITY, scorer, summary), curve=curve)
     folds = [tuple(fold) for fold in _decode(index["folds"], archive)]
     stack = FrozenStack(folds, _decode(index["meta"], archive))
     return replace(with_stack(STACK, stack, summary), curve=curve)

@@ -1,6 +1,6 @@
 """Each marker as two columns, a line and a bend, that are zero for a typical person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
@@ -42,44 +42,41 @@ class MarkerBasis:
         )
         knots = np.unique(np.round(choose_knots(age, AGE_DF)))
         terms = age_sex_terms(male, age, knots)
-        typical = np.zeros((terms.shape[1], values.shape[1], 2))
+        typical = np.zeros((values.shape[1], 2, terms.shape[1]))
         uncentred = cls(tables[:, :, 0], tables[:, :, 1], knots, typical)
-        columns = uncentred.columns(values, male, age, np.arange(values.shape[1]))
+        columns = uncentred.columns(values.T, male, age, np.arange(values.shape[1]))
         # The penalty settles terms that the rows can't, such as sex in a cohort of women.
         penalty = np.diag(np.r_[1e-9, np.full(terms.shape[1] - 1, 0.01)])
-        fitted = []
-        for marker, measured in enumerate(np.isfinite(values.T)):
-            known = terms[measured]
-            moments = known.T @ columns[measured, marker]
-            fitted.append(np.linalg.solve(known.T @ known + penalty, moments))
-        return cls(uncentred.quantiles, uncentred.scores, knots, np.stack(fitted, axis=1))
+        grams = [(terms.T * measured) @ terms + penalty for measured in np.isfinite(values.T)]
+        return replace(uncentred, typical=columns @ terms @ np.linalg.inv(grams))
 
     def columns(
         self, values: np.ndarray, male: np.ndarray, age: np.ndarray, markers: np.ndarray
     ) -> np.ndarray:
-        """Return the line and the bend by person and marker. Both are zero for a missing value.
+        """Return each marker's line and bend, for each person. Both are zero for a missing value.
 
-        `markers` gives the place in the basis of each column of `values`.
+        `values` has a row for each marker, and `markers` gives their places in the basis.
         """
-        scores = np.full(values.shape[::-1], np.nan)
-        for sex in np.unique(male).astype(int):
-            rows = male == sex
-            tables = zip(self.quantiles[sex, markers], self.scores[sex, markers], strict=True)
-            by_marker = zip(values[rows].T, tables, strict=True)
-            scores[:, rows] = [np.interp(marker, *table) for marker, table in by_marker]
-        size = np.abs(scores)
+        columns = np.empty((len(markers), 2, len(age)))
+        line, bend = columns[:, 0], columns[:, 1]
+        sexes = np.unique(male).astype(int)
+        for sex in sexes:
+            people = male == sex if len(sexes) > 1 else slice(None)
+            for row, marker in enumerate(markers):
+                table = self.quantiles[sex, marker], self.scores[sex, marker]
+                line[row, people] = np.interp(values[row, people], *table)
+        size = np.abs(line)
         inner = np.minimum(size, 2)
-        bend = (inner * inner * (6 - inner) + 12 * (size - inner)) / _BEND_SD
-        columns = np.stack([scores.T, bend.T], axis=2)
+        bend[:] = (inner * inner * (6 - inner) + 12 * (size - inner)) / _BEND_SD
         terms = age_sex_terms(male, self.within_ages(age), self.age_knots)
-        columns -= np.tensordot(terms, self.typical[:, markers], axes=1)
-        columns[np.isnan(values)] = 0
+        columns -= self.typical[markers] @ terms.T
+        np.copyto(columns, 0, where=np.isnan(values)[:, None])
         return columns
 
     def typical_values(self, male: int, age: float) -> np.ndarray:
         """Return about the median of each marker in people of this sex and age."""
         terms = age_sex_terms(np.array([male]), self.within_ages(np.array([age])), self.age_knots)
-        means = terms[0] @ self.typical[:, :, 0]
+        means = self.typical[:, 0] @ terms[0]
         tables = zip(means, self.scores[male], self.quantiles[male], strict=True)
         return np.array([np.interp(*table) for table in tables])
 

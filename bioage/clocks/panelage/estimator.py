@@ -25,6 +25,7 @@ class PanelEstimator(BaseEstimator):
     Risks are missing beyond the longest follow-up.
 
     The penalties are the precisions of normal priors, and so matter less as deaths grow in number.
+    Each is multiplied by the number of markers, since among many markers each one matters less.
 
     Args:
         line_penalty: On each marker's slope.
@@ -39,9 +40,9 @@ class PanelEstimator(BaseEstimator):
 
     def __init__(
         self,
-        line_penalty: float = 200.0,
-        bend_penalty: float = 1200.0,
-        change_penalty: float = 4000.0,
+        line_penalty: float = 3.4,
+        bend_penalty: float = 20.0,
+        change_penalty: float = 68.0,
         half_weight_years: float = 3.0,
         substitutes: tuple[int, ...] = (),
         random_state: int = 0,
@@ -59,8 +60,8 @@ class PanelEstimator(BaseEstimator):
         inputs, follow_up = inputs[rows], follow_up[rows]
         values, male, age = inputs[:, :-2], inputs[:, -2], inputs[:, -1]
         basis, measured = MarkerBasis.fit(values, male, age), ~np.isnan(values)
-        columns = basis.columns(values, male, age, _all_markers(inputs))
-        columns = columns.reshape(len(inputs), -1)
+        columns = basis.columns(values.T, male, age, _all_markers(inputs))
+        columns = columns.reshape(-1, len(inputs)).T
         covariance = _pairwise_covariance(columns, measured)
         columns = fill_missing(covariance, columns, measured)
 
@@ -93,15 +94,16 @@ class PanelEstimator(BaseEstimator):
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return a model's `typical_hazard` and `effects`."""
         half, width, terms = self.half_weight_years, columns.shape[1], age_sex.shape[1]
+        markers = width // COLUMNS_PER_MARKER
         penalties = np.r_[
             np.full(terms, SLIGHT_PENALTY / 5),
-            np.resize([self.line_penalty, self.bend_penalty], width),
+            markers * np.resize([self.line_penalty, self.bend_penalty], width),
         ]
         steady = np.column_stack([age_sex, columns])
         first = ridge_cox(steady, follow_up, penalties, half)
         # All markers matter less in the old. One column for that spares each from learning it.
         changes = np.column_stack([columns, columns @ first[terms:]]) * older[:, None]
-        penalties = np.r_[penalties, np.full(width, self.change_penalty), _FADING_PENALTY]
+        penalties = np.r_[penalties, np.full(width, markers * self.change_penalty), _FADING_PENALTY]
         start = np.r_[first, np.zeros(width + 1)]
         second = ridge_cox(np.column_stack([steady, changes]), follow_up, penalties, half, start)
         typical, at_pivot, change, fading = np.split(second, np.cumsum([terms, width, width]))

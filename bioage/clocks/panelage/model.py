@@ -25,7 +25,7 @@ SUMMARY_COLUMNS = (
 )
 _NORMAL_95 = 1.96
 _TINY = 1e-12
-_ROWS_IN_A_BLOCK = 2048  # Few enough for the processor's cache.
+_VALUES_IN_A_BLOCK = 100_000  # Few enough for the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -105,6 +105,11 @@ class PanelModel:
             ]
         )
 
+    def ages(self, inputs: np.ndarray, markers: np.ndarray) -> np.ndarray:
+        """Return the first column of the `summary` alone."""
+        age = inputs[:, -1]
+        return (age + self._years(self.excess(inputs, markers).total, age))[:, None]
+
     def parts(self, inputs: np.ndarray, markers: np.ndarray) -> np.ndarray:
         """Return each measured marker's years, which add up to the biological age less the age."""
         excess = self.excess(inputs, markers)
@@ -121,21 +126,22 @@ class PanelModel:
         root, effects_root = self.covariance_root[places], self.effects @ self.covariance_root
         covariance, with_effects = root @ root.T, effects_root @ root.T
 
-        parts, explained = np.zeros(inputs[:, :-2].shape), np.zeros(len(inputs))
-        for start in range(0, len(inputs) if len(markers) else 0, _ROWS_IN_A_BLOCK):
-            rows = slice(start, start + _ROWS_IN_A_BLOCK)
-            values, weights = inputs[rows, anyone_has], by_age[rows]
+        parts, explained = np.zeros(inputs[:, :-2].T.shape), np.zeros(len(inputs))
+        block = _VALUES_IN_A_BLOCK // max(len(markers), 1)
+        for start in range(0, len(inputs) if len(markers) else 0, block):
+            rows = slice(start, start + block)
+            values, weights = inputs.T[anyone_has, rows], by_age[rows]
             columns = self.basis.columns(values, inputs[rows, -2], inputs[rows, -1], markers)
-            found = project(covariance, with_effects, ~np.isnan(values))
+            found = project(covariance, with_effects, ~np.isnan(values.T))
             coefficients = np.einsum("pe,pec->pc", weights, found.coefficients[found.pattern])
-            terms = columns * coefficients.reshape(columns.shape)
-            parts[rows, anyone_has] = terms[:, :, 0] + terms[:, :, 1]
+            columns *= coefficients.T.reshape(columns.shape)
+            parts[anyone_has, rows] = columns.sum(axis=1)
             covered = found.explained[found.pattern]
             explained[rows] = np.einsum("pe,pef,pf->p", weights, covered, weights)
         whole = np.einsum("pe,ef,pf->p", by_age, effects_root @ effects_root.T, by_age)
         scale = np.exp(by_age @ self.spread)
         absent = np.maximum(whole - explained, 0)
-        return Excess(parts, parts.sum(axis=1), scale * explained, scale * absent)
+        return Excess(parts.T, parts.sum(axis=0), scale * explained, scale * absent)
 
     def age_weights(self, age: np.ndarray) -> np.ndarray:
         """Return what multiplies each row of `effects` at these ages."""

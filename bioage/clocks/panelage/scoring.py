@@ -1,10 +1,12 @@
 """Scores a frame of people with the `PanelModel`s of several folds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from bioage.clocks.panelage.model import SUMMARY_COLUMNS, PanelModel
 
@@ -28,11 +30,12 @@ class PanelScorer:
 
     def __call__(self, people: pd.DataFrame) -> pd.Series:
         """Return each person's biological age."""
-        return self.details(people)["biological_age"]
+        return self._gathered(people, ["biological_age"], PanelModel.ages)["biological_age"]
 
     def details(self, people: pd.DataFrame) -> pd.DataFrame:
-        """Return the model's SUMMARY_COLUMNS, and `acceleration`, which is the gap to age."""
+        """Return the model's summary of each person, and the gap to age as `acceleration`."""
         found = self._gathered(people, SUMMARY_COLUMNS, PanelModel.summary)
+        found = found.drop(columns="log_hazard")
         return found.assign(acceleration=found["biological_age"] - people["age"])
 
     def parts(self, people: pd.DataFrame) -> pd.DataFrame:
@@ -48,6 +51,8 @@ class PanelScorer:
         columns: Sequence[str],
         ask: Callable[[PanelModel, np.ndarray, np.ndarray], np.ndarray],
     ) -> pd.DataFrame:
+        import joblib
+
         markers = self._markers_in(people)
         places = np.array([self.markers.index(marker) for marker in markers], dtype=int)
         inputs = model_inputs(people, markers)
@@ -55,27 +60,32 @@ class PanelScorer:
         can_score = known[:, -2:].all(axis=1) & (known[:, :-2].sum(axis=1) >= self.fewest_markers)
         found = np.zeros((len(people), len(columns)))
         found[~can_score] = np.nan
-        for model, rows, weight in self._shares(inputs, np.flatnonzero(can_score)):
-            if len(rows):
-                found[rows] += weight * ask(model, inputs[rows], places)
+        shares = [share for share in self._shares(inputs, can_score) if len(share[1])]
+        weight = 1 if self.fold_of else 1 / len(self.models)
+
+        def answer(share: tuple[PanelModel, np.ndarray]) -> np.ndarray:
+            model, rows = share
+            return ask(model, inputs.T.take(rows, axis=1).T, places)
+
+        with threadpool_limits(1), ThreadPoolExecutor(joblib.cpu_count()) as pool:
+            for (_, rows), answers in zip(shares, pool.map(answer, shares), strict=True):
+                found[rows] += weight * answers
         return pd.DataFrame(found, people.index, list(columns))
 
     def _shares(
-        self, inputs: np.ndarray, rows: np.ndarray
-    ) -> Iterator[tuple[PanelModel, np.ndarray, float]]:
-        """Yield each model, the rows that it scores, and its weight in their scores."""
+        self, inputs: np.ndarray, can_score: np.ndarray
+    ) -> list[tuple[PanelModel, np.ndarray]]:
+        """Return each model, with the rows that it scores."""
+        rows = np.flatnonzero(can_score)
         if self.fold_of is None:
-            yield from ((model, rows, 1 / len(self.models)) for model in self.models)
-        else:
-            fold = self.fold_of(inputs[rows, -2], inputs[rows, -1])
-            yield from ((model, rows[fold == k], 1) for k, model in enumerate(self.models))
+            return [(model, rows) for model in self.models]
+        fold = self.fold_of(inputs[rows, -2], inputs[rows, -1])
+        return [(model, rows[fold == number]) for number, model in enumerate(self.models)]
 
 
 def model_inputs(people: pd.DataFrame, markers: Sequence[str]) -> np.ndarray:
     """Return these markers, then `male` and age, with NaN for whatever is unknown."""
     sex = people["sex"]
     male = sex.isin(["male"]).astype(float).where(sex.isin(["female", "male"]))
-    inputs = np.empty((len(people), len(markers) + 2))
-    inputs[:, :-2] = people[list(markers)].to_numpy(float, na_value=np.nan)
-    inputs[:, -2], inputs[:, -1] = male, people["age"].astype(float)
-    return inputs
+    columns = [*(people[marker] for marker in markers), male, people["age"]]
+    return np.array([column.to_numpy(float, na_value=np.nan) for column in columns]).T
