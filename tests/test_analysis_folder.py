@@ -12,6 +12,7 @@ from bioage.cohort.nhanes.cycles import parse_cycles
 from bioage.cohort.nhanes.files import folder_source
 from bioage.cohort.nhanes.harmonise import harmonise
 from bioage.cohort.nhanes.study import write_nhanes
+from bioage.commands.nhanes import nhanes
 
 ANALYSIS = Path(__file__).parents[1] / "analysis"
 
@@ -33,6 +34,15 @@ def test_the_nhanes_studies_load(with_nhanes, name, markers, youngest):
     assert len(cohort) > 15_000
     assert len(cohort.inputs) == markers
     assert cohort.people["age"].agg(["min", "max"]).tolist() == [youngest, 79]
+
+
+@pytest.mark.slow
+def test_the_cadmium_study_loads_after_its_one_command(shared, tmp_path):
+    source = shared / "data/nhanes"
+    nhanes(tmp_path / "nhanes-cadmium", "2005-2014", source, add=["cadmium=PBCD:LBXBCD"])
+    cohort = bioage.load_cohort(shutil.copy(ANALYSIS / "cadmium.yml", tmp_path))
+    assert cohort.people[cohort.exposures[0].term].count() > 20_000
+    assert [endpoint.is_death for endpoint in cohort.endpoints] == [False, True]
 
 
 def test_the_walkthrough_runs(monkeypatch):

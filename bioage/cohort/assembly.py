@@ -139,15 +139,16 @@ def _with_known_ingredients(table: Table, study: Study, markers: dict[str, Measu
     names = {m.column: m.marker for m in markers.values()} | {n: n for n in catalogue().markers}
 
     def renamed[Entry: (Outcome, ExposureSettings)](outcome: Entry) -> Entry:
-        if not outcome.ingredients:
+        ingredients: list[str] = outcome.ingredients or []
+        if not ingredients:
             return outcome
         table.problems.extend(
             f"`ingredients` of {quoted(outcome.column)}: there is no marker {quoted(name)}. "
             "Use a name from docs/markers.md."
-            for name in outcome.ingredients
+            for name in ingredients
             if name not in names
         )
-        return outcome.model_copy(update={"ingredients": [*map(names.get, outcome.ingredients)]})
+        return outcome.model_copy(update={"ingredients": [*map(names.get, ingredients)]})
 
     changes = {
         "diseases": [renamed(disease) for disease in study.diseases],

@@ -5,6 +5,7 @@ import pandas as pd
 
 from bioage.reading import codes
 from bioage.reading.measurements import blank_unreadable, read_cells
+from bioage.reading.missing import require_no_codes
 from bioage.reading.table import Table, how_to_confirm, quoted
 from bioage.study.settings import Study
 
@@ -60,6 +61,13 @@ def read_concentrations(table: Table, column: str) -> pd.Series:
     table.note("substituted", column, "below a detection limit, set to the limit / √2", below.sum())
     table.note("substituted", column, "above a reporting limit, set to the limit", above.sum())
     return values.mask(below, values / np.sqrt(2))
+
+
+def require_no_codes_among(ids: pd.Series, table: Table, header: str, numbers: pd.Series) -> None:
+    """Ask about codes for missing. A value that one person has at each visit is no pile."""
+    if not ids.is_unique:
+        numbers = numbers.mask(pd.DataFrame({"id": ids, "value": numbers}).duplicated())
+    require_no_codes(table, header, numbers)
 
 
 def require_suspected_codes_settled(table: Table, study: Study, name: str, header: str) -> None:

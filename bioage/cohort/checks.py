@@ -47,14 +47,15 @@ def _untimed_events(cohort: Cohort) -> Iterator[str]:
 
 
 def _exposure_problems(cohort: Cohort) -> Iterator[str]:
-    for exposure in [*cohort.exposures, *filter(None, [cohort.arm])]:
+    exposures = [*cohort.exposures, *filter(None, [cohort.arm])]
+    for exposure in exposures:
         if cohort.people[exposure.column].nunique() < 2:
             yield (
                 f"{_where(cohort, exposure.name)}: it doesn't vary among the eligible "
                 "participants, so there is nothing to compare. Check `exclude` and `ages`, or name "
                 "another column."
             )
-    for exposure in cohort.exposures:
+    for exposure in exposures:
         for name in nested_models(cohort, "exposure", exposure)[-1].names:
             if _copies(cohort.columns[name], cohort.people[exposure.column], exposure):
                 yield (

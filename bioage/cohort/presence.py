@@ -58,7 +58,7 @@ def values_to_hide(
     training = people["split"].eq("train").to_numpy(dtype=bool)
     present = markers[uneven_markers(markers[training], people[training])].notna()
     person = pd.factorize(people["id"])[0]
-    hidden = {}
+    hidden: dict[str, pd.Series] = {}
     for panel in _panels(present[training]):
         rates = _presence_by_age(present[panel].mean(axis="columns"), people, training)
         lowest = rates.groupby(people["sex"], observed=True).transform("min")

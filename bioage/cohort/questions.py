@@ -33,7 +33,9 @@ def read_questions(
     questions = Questions()
     for exposure_settings in study.exposures:
         with table.collecting():
-            exposure, columns = read_exposure(table, study, exposure_settings, markers)
+            exposure, columns = read_exposure(
+                table, study, exposure_settings, people["id"], markers
+            )
             questions.exposures.append(exposure)
             questions.columns |= columns
     for endpoint_settings in study.endpoints:

@@ -5,14 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.cells import read_amounts, read_variable, require_suspected_codes_settled
+from bioage.cohort.cells import (
+    read_amounts,
+    read_variable,
+    require_no_codes_among,
+    require_suspected_codes_settled,
+)
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.model import user_column, weight_column
 from bioage.reading import codes
 from bioage.reading.catalogue import marker_named
 from bioage.reading.markers import find_marker
 from bioage.reading.measurements import Measurement
-from bioage.reading.missing import require_no_codes
 from bioage.reading.table import Table, quoted
 from bioage.study.questions import ExposureSettings, Trial
 from bioage.study.settings import Study
@@ -23,7 +27,11 @@ Columns = dict[str, pd.Series]
 
 
 def read_exposure(
-    table: Table, study: Study, settings: ExposureSettings, markers: dict[str, Measurement]
+    table: Table,
+    study: Study,
+    settings: ExposureSettings,
+    ids: pd.Series,
+    markers: dict[str, Measurement],
 ) -> tuple[Exposure, Columns]:
     """Return the exposure, and the columns of `Cohort.people` that it names."""
     name = settings.column
@@ -45,18 +53,18 @@ def read_exposure(
     measurement = next((found for found in markers.values() if found.column == header), None)
     settings = settings if measurement else _with_plain_reference(table, study, header, settings)
     if settings.reference is None:
-        exposure, columns = _continuous(table, header, settings, exposure, measurement)
+        exposure, columns = _continuous(table, header, settings, exposure, ids, measurement)
     else:
         if not (settings.levels or settings.exposed):
             numbers = pd.to_numeric(table.cells[header], errors="coerce")
-            require_no_codes(table, header, numbers)
+            require_no_codes_among(ids, table, header, numbers)
         groups = _read_levels(table, header, settings, "exposure")
         exposure = replace(exposure, levels=tuple(groups.cat.categories))
         columns = {exposure.column: groups}
     if settings.dose:
         exposure = replace(exposure, dose=f"dose: {name}")
         columns[f"dose: {name}"] = dose = read_amounts(table, settings.dose, "exposure.dose")
-        require_no_codes(table, table.find(settings.dose, "exposure.dose"), dose)
+        require_no_codes_among(ids, table, table.find(settings.dose, "exposure.dose"), dose)
     if weight := settings.weight or (study.survey and described and described.weight):
         exposure = replace(exposure, weight=weight_column(weight))
         columns[weight_column(weight)] = read_amounts(table, weight, "exposure.weight")
@@ -117,6 +125,7 @@ def _continuous(
     header: str,
     settings: ExposureSettings,
     exposure: Exposure,
+    ids: pd.Series,
     measurement: Measurement | None,
 ) -> tuple[Exposure, Columns]:
     exposure = replace(exposure, kind="continuous", scale=settings.scale)
@@ -124,7 +133,7 @@ def _continuous(
     if measurement:
         exposure, values = _as_marker(exposure, values, measurement)
     else:
-        require_no_codes(table, header, values)
+        require_no_codes_among(ids, table, header, values)
     if values.nunique() < 2:
         raise _constant(table, header, values)
     columns = {exposure.column: values}

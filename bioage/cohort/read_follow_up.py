@@ -2,13 +2,12 @@
 
 import pandas as pd
 
-from bioage.cohort.cells import read_amounts, read_numbers
+from bioage.cohort.cells import read_amounts, read_numbers, require_no_codes_among
 from bioage.cohort.timeline import timeline_of
 from bioage.errors import BioageError
 from bioage.reading.ages import OLDEST
 from bioage.reading.dates import holds_dates, read_dates
 from bioage.reading.durations import IN_A_YEAR
-from bioage.reading.missing import require_no_codes
 from bioage.reading.people import Identity
 from bioage.reading.roles import columns_for
 from bioage.reading.table import Table, quoted
@@ -33,7 +32,8 @@ def follow_up_from_durations(
     if holds_dates(table.cells[column]):
         raise table.fault(column, "it holds dates, so remove its `unit` from the study file.")
     numbers = read_numbers(table, column)
-    require_no_codes(table, column, numbers.where(numbers >= 0))  # A negative one is refused later.
+    # A negative time is judged later, since a prevalent case may have one.
+    require_no_codes_among(people["id"], table, column, numbers.where(numbers >= 0))
     ended = numbers / IN_A_YEAR[unit]
     if (too_long := ended > OLDEST).any():
         problem = f"follow-up comes to over {OLDEST} years. Check it, and `survival.unit`."
@@ -120,6 +120,14 @@ def _origin(table: Table, column: str, ended: pd.Series, people: pd.DataFrame) -
     rows = people.assign(ended=ended)[people["id"].duplicated(keep=False) & ended.notna()]
     rows = rows.sort_values("visit", kind="stable")
     steps = rows.groupby("id")["ended"].diff().dropna()
+    if steps.empty and "visit_years" in people:
+        visited = people["visit_years"][ended.notna()]
+        if visited.gt(0).any() and not ended.lt(people["visit_years"]).any():
+            raise table.fault(
+                column,
+                "some visits came after baseline, so does it count from the visit or from "
+                "baseline? Write `counts_from: visit` or `counts_from: entry` beside it.",
+            )
     if steps.gt(0).mean() >= PLAIN_MAJORITY:
         raise table.fault(
             column,

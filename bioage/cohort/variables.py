@@ -9,6 +9,7 @@ from bioage.cohort.cells import (
     read_amounts,
     read_labels,
     read_variable,
+    require_no_codes_among,
     require_suspected_codes_settled,
 )
 from bioage.cohort.model import weight_column
@@ -16,12 +17,11 @@ from bioage.reading import codes
 from bioage.reading.catalogue import marker_named
 from bioage.reading.markers import find_marker
 from bioage.reading.measurements import Measurement
-from bioage.reading.missing import require_no_codes
 from bioage.reading.people import Identity
 from bioage.reading.table import Table, quoted
 from bioage.study.clocks import ClockColumn
 from bioage.study.population import Split
-from bioage.study.questions import Outcome, Variable
+from bioage.study.questions import ExposureSettings, Outcome, Variable
 from bioage.study.settings import Study
 
 NUMERIC_SETTINGS = {"outcomes", "mixture", "scan", "clock"}
@@ -31,7 +31,8 @@ UNMODELLED_SETTINGS = {"exclude", "by", "groups"}  # Their codes only tell rows 
 def reserved_names(study: Study) -> list[str]:
     """Return the columns that are no markers whatever they are called, such as a `weight`."""
     names: list[str | None] = [*study.categorical, *(disease.column for disease in study.diseases)]
-    names += [study.family, study.split and study.split.column, study.trial and study.trial.arm]
+    names += [study.split.column] if study.split else []
+    names += [study.trial.arm] if study.trial else []
     names += [study.clock.column] if isinstance(study.clock, ClockColumn) else []
     for exposure in study.exposures:
         has_levels = exposure.reference is not None or exposure.levels
@@ -157,7 +158,7 @@ def read_columns(
                 values = read_variable(table, header)
                 if setting not in UNMODELLED_SETTINGS and pd.api.types.is_numeric_dtype(values):
                     codes.require_both_answers(table, header, values)
-                    require_no_codes(table, header, values)
+                    require_no_codes_among(people["id"], table, header, values)
             is_numeric = pd.api.types.is_numeric_dtype(values)
             if header in table.doubts and values.nunique() > 2 and is_numeric:
                 raise table.doubts[header]
@@ -199,11 +200,8 @@ def _describe(
     table: Table, study: Study, name: str, header: str, measurement: Measurement | None
 ) -> Variable:
     """The study's own words come first, and then the catalogue's or the file's."""
-    outcomes = [*study.diseases, *study.outcomes]
-    stated = [
-        *(entry for entry in [*outcomes, *study.exposures] if entry.column == name),
-        study.variables.get(name),
-    ]
+    entries: list[Outcome | ExposureSettings] = [*study.diseases, *study.outcomes, *study.exposures]
+    stated = [*(entry for entry in entries if entry.column == name), study.variables.get(name)]
 
     def first(field: str) -> str | None:
         return next(filter(None, (getattr(entry, field, None) for entry in stated)), None)

@@ -33,10 +33,11 @@ def nhanes(
     from bioage.cohort.nhanes.harmonise import harmonise
     from bioage.cohort.nhanes.study import write_nhanes
     from bioage.running.cache import Cache
+    from bioage.study.questions import Variable
 
     chosen, requests = parse_cycles(cycles), [parse_request(text) for text in add or []]
     find = folder_source(source) if source else download_source(Cache(cache).folder / "nhanes")
-    added = {}
+    added: dict[str, Variable] = {}
     with Console(stderr=True).status("NHANES") as status:
 
         def find_and_show(name: str, year: int) -> Path | None:

@@ -93,6 +93,14 @@ def test_late_entry_gives_no_immortal_time(load, repeated, first_visit):
     assert_allclose(found, [400, 2011, 1611])
 
 
+def test_single_visits_after_baseline_need_the_origin_stated(load, repeated):
+    table = repeated[repeated["day"] == 400 * (repeated["id"] % 3)]
+    with pytest.raises(BioageError, match="from the visit or from baseline"):
+        load(table, survival=DEATH)
+    cohort = load(table, survival=DEATH | {"counts_from": "entry"})
+    assert_allclose(values(cohort, "time") * YEAR, table["followup"] - table["day"])
+
+
 def test_a_diagnosis_between_visits_is_prevalent_at_the_later_one(load, repeated):
     repeated.loc[repeated["id"] == 3, "followup"] = 500
     cohort = load(repeated, survival=DEATH | {"label": "gout"})

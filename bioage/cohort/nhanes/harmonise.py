@@ -60,7 +60,9 @@ def _one_cycle(cycle: Cycle, pooled: Sequence[Cycle], source: Source) -> Harmoni
             raise BioageError(f"{path} holds nobody from {cycle.label}. Replace it with CDC's own.")
         return frame.reindex(adults)
 
-    measured, answered, file_of = {}, [], {}
+    measured: dict[str, pd.Series] = {}
+    file_of: dict[str, str] = {}
+    answered = []
     for subject, component in variable_map().components.items():
         stem = component.stem(cycle)
         frame = load(subject, stem and cycle.file_name(stem))
