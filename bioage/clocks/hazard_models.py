@@ -5,50 +5,62 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from bioage.cohort.age_terms import AGE
+from bioage.clocks.folds import sample_rows
 from bioage.stats.fit import maximise
 from bioage.stats.partial_likelihood import PartialLikelihood
 from bioage.stats.risk_sets import onwards
 from bioage.stats.splines import choose_knots, natural_basis
+from bioage.stats.tidy import NotEstimable
 
+MOST_ROWS = 100_000
 # Too small to shrink anything, but it keeps a constant or separating column finite.
 SLIGHT_PENALTY = 0.1
 
 
-class AgeSexAndClock(BaseEstimator):
-    """The Cox model of sex, a spline of age and one `column` of the inputs, or none.
+class SplineRisk(BaseEstimator):
+    """A Cox model of natural splines. The target's columns are time and event.
 
-    That column is a line or, with more `df`, a natural spline. The last two inputs are `male` and
-    age. Predictions are centred on the training rows' mean, so that folds can be pooled.
+    `splines` pairs each input that it uses, by position, with its degrees of freedom; 1 is a line.
+    Predictions are log hazards centred on the training rows' mean, so that folds can be pooled.
+    They are missing if the fit fails.
     """
 
-    def __init__(self, column: int | None = None, df: int = 1) -> None:
-        self.column = column
-        self.df = df
+    def __init__(self, splines: tuple[tuple[int, int], ...] = (), random_state: int = 0) -> None:
+        self.splines = splines
+        self.random_state = random_state
 
-    def fit(self, inputs: np.ndarray, follow_up: np.ndarray) -> "AgeSexAndClock":
-        widths = {-2: 1, -1: AGE.df} | ({} if self.column is None else {self.column: self.df})
-        self.splines_ = {column: _Spline(inputs[:, column], df) for column, df in widths.items()}
+    def fit(self, inputs: np.ndarray, follow_up: np.ndarray) -> "SplineRisk":
+        """Fit the model to at most `MOST_ROWS` of the rows, and return it."""
+        rows = sample_rows(len(inputs), MOST_ROWS, self.random_state)
+        inputs, follow_up = inputs[rows], follow_up[rows]
+        self.bases_ = {
+            column: _WhitenedSpline(inputs[:, column], df) for column, df in self.splines
+        }
         basis = self._basis(inputs)
-        self.coefficients_ = ridge_cox(basis, follow_up, np.full(basis.shape[1], SLIGHT_PENALTY))
+        penalties = np.full(basis.shape[1], SLIGHT_PENALTY)
+        try:
+            self.coefficients_ = ridge_cox(basis, follow_up, penalties)
+        except NotEstimable:
+            self.coefficients_ = penalties + np.nan
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return each row's log hazard."""
         return self._basis(inputs) @ self.coefficients_
 
     def _basis(self, inputs: np.ndarray) -> np.ndarray:
-        return np.hstack([spline(inputs[:, column]) for column, spline in self.splines_.items()])
+        return np.hstack([basis(inputs[:, column]) for column, basis in self.bases_.items()])
 
 
-class _Spline:
+class _WhitenedSpline:
     """A natural spline whose columns are uncorrelated with unit variance: a line, then bends."""
 
     def __init__(self, values: np.ndarray, df: int) -> None:
         self.knots = choose_knots(values, df if len(np.unique(values)) > df else 1)
         basis = natural_basis(values, self.knots)
-        self.width, self.centre = basis.shape[1], basis.mean(axis=0)
+        self.centre = basis.mean(axis=0)
         covariance = (basis - self.centre).T @ (basis - self.centre) / len(values)
-        root = np.linalg.cholesky(covariance + 1e-12 * np.eye(self.width))
+        root = np.linalg.cholesky(covariance + 1e-12 * np.eye(len(covariance)))
         self.whitening = np.linalg.inv(root).T
 
     def __call__(self, values: np.ndarray) -> np.ndarray:

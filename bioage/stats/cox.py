@@ -145,7 +145,8 @@ class _Problem:
             )
         terms = [j - 1 for j in matrix.position.values()]
         coefficients = maximise(likelihood, np.zeros(x.shape[1]), terms)
-        sets = likelihood.risk_sets(coefficients)
+        with np.errstate(divide="ignore", invalid="ignore"):  # An adjuster may have diverged.
+            sets = likelihood.risk_sets(coefficients)
         bread = invert(likelihood.information(sets))
         return _Solution(matrix, likelihood, coefficients, sets, bread)
 

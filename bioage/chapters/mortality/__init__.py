@@ -1,13 +1,28 @@
 """Does age acceleration foretell death and other endpoints?"""
 
 from bioage.chapter import Chapter
-from bioage.chapters.needs import old_need
+from bioage.chapters.mortality.tables import TABLES
+from bioage.cohort.model import Cohort
+from bioage.documents.templates import message
+from bioage.stats.terms import FEWEST_EVENTS
 
-# TRANSITIONAL until it declares its tables.
+
+def needs(cohort: Cohort) -> str | None:
+    """Return a message unless some endpoint has events enough to analyse."""
+    if not cohort.endpoints:
+        return message("mortality", "no_endpoint")
+    people = cohort.people
+    events = [people["id"][people[each.event].eq(1)].nunique() for each in cohort.endpoints]
+    if max(events) >= FEWEST_EVENTS:
+        return None
+    labels = [endpoint.label for endpoint in cohort.endpoints]
+    return message("mortality", "too_few_events", endpoints=labels, fewest=FEWEST_EVENTS)
+
+
 CHAPTER = Chapter(
     __name__,
-    [],
-    old_need("mortality"),
-    trains=False,
-    checklist={"strobe": [7, 11, 15, 16, 17], "tripod": [21]},
+    TABLES,
+    needs,
+    analyses=["clock", "calibration", "curves", "subgroups", "exposures", "risk_factors"],
+    checklist={"strobe": [7, 11, 14, 15, 16, 17], "tripod": [21]},
 )

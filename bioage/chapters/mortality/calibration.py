@@ -3,41 +3,37 @@
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.mortality.hazards import DEATH
-from bioage.clocks.mortality import HORIZONS
-from bioage.stats.design import Design
+from bioage.chapters.mortality.followed import Followed
 from bioage.stats.groups import quantile_groups
 from bioage.stats.incidence import cumulative_incidence
+from bioage.tables.shape import POOLED
 
 FEWEST_FOLLOWED, LEAST_SHARE_FOLLOWED = 100, 0.1
 FEWEST_EXPECTED_DEATHS = 15
 
 
-def horizons_reached(people: pd.DataFrame) -> list[int]:
-    """Those for which enough people were followed."""
-    enough = max(FEWEST_FOLLOWED, LEAST_SHARE_FOLLOWED * len(people))
-    return [horizon for horizon in HORIZONS if people["time"].ge(horizon).sum() >= enough]
+def calibration(followed: Followed, risks: pd.DataFrame) -> pd.DataFrame:
+    """Return observed risk (`estimate`) beside `predicted`, at the horizons that enough reached.
 
-
-def calibration(people: pd.DataFrame, risks: pd.DataFrame, design: Design) -> pd.DataFrame:
-    """Observed risk (`estimate`) beside `predicted`. Key: `horizon, group`.
-
-    risks: a column for each horizon. Groups rise in risk from 1, and `all` is everyone.
+    `risks` has a column for each horizon. Groups rise in risk from 1, and `all` is everyone.
     """
-    rows = []
-    for horizon, risk in risks.items():
-        frame = people.assign(risk=risk)
-        groups = [("all", frame), *frame.groupby(_risk_groups(frame["risk"].to_numpy()))]
-        rows += [
-            cumulative_incidence(members, DEATH, [horizon], design=design).assign(
-                predicted=members["risk"].mean(), horizon=horizon, group=str(group)
+    endpoint, design, rows = followed.endpoint, followed.design, []
+    enough = max(FEWEST_FOLLOWED, LEAST_SHARE_FOLLOWED * len(followed.rows))
+    for horizon in risks.columns:
+        people = followed.assign(risk=risks[horizon]).having(["risk"]).rows
+        if people[endpoint.time].ge(horizon).sum() < enough:
+            continue
+        groups = [(POOLED, people), *people.groupby(_risk_groups(people["risk"].to_numpy()))]
+        for group, members in groups:
+            observed = cumulative_incidence(members, endpoint.since_visit, [horizon], (), design)
+            sample = design.sample(members, ["risk"])
+            rows.append(
+                {"endpoint": endpoint.label, "horizon": horizon, "group": str(group)}
+                | observed.loc[0, ["estimate", "ci_low", "ci_high"]].to_dict()
+                | {"predicted": sample.mean(sample.values("risk"))[0], "n": sample.n}
+                | {"deaths": observed["events"].item(), "note": observed["note"].item()}
             )
-            for group, members in groups
-        ]
-    table = pd.concat(rows, ignore_index=True).rename(columns={"events": "deaths"})
-    return table[
-        ["horizon", "group", "estimate", "ci_low", "ci_high", "predicted", "n", "deaths", "note"]
-    ]
+    return pd.DataFrame(rows)
 
 
 def _risk_groups(risk: np.ndarray) -> np.ndarray:

@@ -1,73 +1,145 @@
-"""How well each clock tells who dies first, beyond what age and sex tell."""
+"""How well each clock tells who has the event first, beyond what age and sex tell."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import pandas as pd
 
-from bioage.chapters.mortality.hazards import DEATH, Model, hazard_ratio
-from bioage.stats.concordance import concordance
-from bioage.stats.design import Design
-from bioage.stats.ranks import q_values
+from bioage.chapters.mortality.curves import round_times
+from bioage.chapters.mortality.followed import Acceleration, Followed
+from bioage.chapters.mortality.hazards import with_q_values
+from bioage.chapters.mortality.risk_scores import SHAPES, Additions, risk_scores
+from bioage.chapters.mortality.tables import AGE_AND_SEX, EVERYONE
+from bioage.clocks.scores import Scores
+from bioage.clocks.training import Training
+from bioage.stats.concordance import concordance, time_dependent_auc
 from bioage.stats.tidy import Row, notes
 
-# For each shape of the clocks' term, log hazards from `age_sex` alone and with each clock added.
-Risks = Mapping[str, pd.DataFrame]
+AUC_HORIZONS = (5, 10)
+LEAST_SHARE_FOLLOWED = 0.1
+TOO_FEW_TO_CROSS_FIT = "too few events to cross-validate a model"
 
 
-def comparison(
-    people: pd.DataFrame, accelerations: pd.DataFrame, risks: Risks, design: Design
-) -> pd.DataFrame:
-    """Each clock's hazard ratio at equal age and sex, its C, and its gain. Key: `clock, split`.
+class Discrimination:
+    """The clocks' predictions of one endpoint. Each clock keeps everyone whom it can score.
 
-    The clock enters as a line, except in `c_gain_spline`.
+    `risks` holds each clock's log hazards: from age and sex, then with it in each of `SHAPES`.
     """
-    test = people["split"].eq("test")
-    splits = {"all": people, "cv": people[~test], "test": people[test]}
-    rows = []
-    for split, members in splits.items():
-        if members.empty and split != "all":
-            continue
-        c, curved = (_indices(members, risks[shape], design) for shape in ("line", "spline"))
-        for clock, values in accelerations.items():
-            ratio = hazard_ratio(members.assign(acceleration=values), design, Model()).iloc[1]
-            index, gain = c.loc[clock, "c_index"], c.loc[clock, "c_gain"]
-            rows.append(
-                {"clock": clock, "split": split, "n": ratio["n"], "deaths": ratio["deaths"]}
-                | {"hr_per_sd": ratio["estimate"]}
-                | {name: ratio[name] for name in ("ci_low", "ci_high", "p")}
-                | _named("c_age_sex", c.loc["age_sex", "c_index"])
-                | _named("c_index", index)
-                | _named("c_gain", gain)
-                | {"c_gain_p": gain["p"]}
-                | _named("c_gain_spline", curved.loc[clock, "c_gain"])
-                | {"note": notes(*dict.fromkeys([ratio["note"], gain["note"]]))}
-            )
-    table = pd.DataFrame(rows)
-    for p, q in {"p": "q", "c_gain_p": "c_gain_q"}.items():
-        table.insert(list(table).index(p) + 1, q, table.groupby("split")[p].transform(q_values))
-    return table
+
+    def __init__(self, followed: Followed, training: Training, clocks: Sequence[Scores]) -> None:
+        self.followed, self.clocks = followed, clocks
+        self.risks: dict[str, pd.DataFrame] = {}
+        values = pd.DataFrame({each.name: each.acceleration for each in clocks})
+        values = values.loc[followed.rows.index]
+        # Clocks that score the same people share the model of age and sex, and one run of folds.
+        alike: dict[bytes, list[str]] = {}
+        for name in values.columns:
+            alike.setdefault(values[name].notna().to_numpy().tobytes(), []).append(name)
+        for names in alike.values():
+            models: dict[str, Additions] = {AGE_AND_SEX: {}}
+            models |= {f"{shape} of {n}": {n: df} for n in names for shape, df in SHAPES.items()}
+            found = risk_scores(followed, training, values[names].dropna(), models)
+            for name in names:
+                columns = [AGE_AND_SEX, *(f"{shape} of {name}" for shape in SHAPES)]
+                self.risks[name] = found[columns].set_axis([AGE_AND_SEX, *SHAPES], axis=1)
+
+    def gains(self) -> pd.DataFrame:
+        """Return each clock's C-index and gain, in everyone and by split, as in mortality.csv."""
+        followed, rows = self.followed, []
+        is_test = followed.rows["split"].eq("test")
+        splits = {"all": followed, "cv": followed.among(~is_test), "test": followed.among(is_test)}
+        accelerations = [Acceleration.of(followed.cohort, scores) for scores in self.clocks]
+        for split, members in splits.items():
+            for acceleration in accelerations if len(members.rows) or split == "all" else []:
+                keys = {"clock": acceleration.scores.name, "sample": EVERYONE, "split": split}
+                rows.append(keys | self._gain(members, acceleration))
+        return with_q_values(with_q_values(self._table(rows)), "c_gain_p", "c_gain_q")
+
+    def pairs(self, against: str) -> pd.DataFrame:
+        """Return each other clock's C less that of `against`, in the people who have both."""
+        rows = []
+        for name in (name for name in self.risks if name != against):
+            for shape in SHAPES:
+                both = {"clock": self.risks[name][shape], "other": self.risks[against][shape]}
+                difference = paired_c(self.followed, pd.DataFrame(both), "other")["clock", "c_gain"]
+                numbers = ["estimate", "ci_low", "ci_high", "p", "n", "events", "note"]
+                keys = {"clock": name, "against": against, "shape": shape}
+                rows.append(keys | {column: difference[column] for column in numbers})
+        return self._table(rows)
+
+    def aucs(self) -> pd.DataFrame:
+        """Return each clock's time-dependent AUC as a spline, and its gain over age and sex."""
+        followed, rows = self.followed, []
+        for horizon in auc_horizons(followed):
+            for name, risks in self.risks.items():
+                table = time_dependent_auc(
+                    _with_scores(followed, risks),
+                    followed.endpoint.since_visit,
+                    "spline",
+                    horizon,
+                    followed.design,
+                    AGE_AND_SEX,
+                )
+                baseline, auc, gain = _with_true_reason(table, risks).to_dict("records")
+                rows.append(
+                    {"clock": name, "horizon": horizon, "n": gain["n"], "events": gain["events"]}
+                    | named("auc_age_sex", baseline)
+                    | named("auc", auc)
+                    | named("auc_gain", gain)
+                    | {"p": gain["p"], "note": gain["note"]}
+                )
+        return self._table(rows)
+
+    def _gain(self, members: Followed, acceleration: Acceleration) -> Row:
+        fit = acceleration.added_to(members).cox("acceleration", AGE_AND_SEX)
+        ratio, events = fit.contrast([acceleration.sd]), fit.extras["events"]
+        c = paired_c(members, self.risks[acceleration.scores.name], AGE_AND_SEX)
+        gain = c["line", "c_gain"]
+        return (
+            {"n": ratio["n"], "events": events, "deaths": events, "hr_per_sd": ratio["estimate"]}
+            | {name: ratio[name] for name in ("ci_low", "ci_high", "p")}
+            | named("c_age_sex", c[AGE_AND_SEX, "c_index"])
+            | named("c_index", c["line", "c_index"])
+            | named("c_gain", gain)
+            | {"c_gain_p": gain["p"]}
+            | named("c_gain_spline", c["spline", "c_gain"])
+            | {"note": notes(*dict.fromkeys([gain["note"], ratio["note"]]))}
+        )
+
+    def _table(self, rows: list[Row]) -> pd.DataFrame:
+        return pd.DataFrame({"endpoint": self.followed.endpoint.label} | row for row in rows)
 
 
-def against_phenoage(people: pd.DataFrame, risks: Risks, design: Design) -> pd.DataFrame:
-    """Each other clock's C less PhenoAge's, with a paired interval. Key: `clock, shape`."""
-    tables = [
-        _indices(people, scores.drop(columns="age_sex"), design, "phenoage").assign(shape=shape)
-        for shape, scores in risks.items()
-    ]
-    table = pd.concat(tables).reset_index().query("measure == 'c_gain'").reset_index(drop=True)
-    table["q"] = table.groupby("shape")["p"].transform(q_values)
-    table = table.rename(columns={"score": "clock", "events": "deaths"})
-    return table[
-        ["clock", "shape", "estimate", "ci_low", "ci_high", "p", "q", "n", "deaths", "note"]
-    ]
+def paired_c(followed: Followed, scores: pd.DataFrame, baseline: str) -> dict[tuple[str, str], Row]:
+    """Return each score's `c_index` and its `c_gain` over `baseline`, by score and measure."""
+    follow_up = followed.endpoint.since_visit
+    rows = _with_scores(followed, scores)
+    table = concordance(rows, follow_up, list(scores), followed.design, baseline)
+    records = _with_true_reason(table, scores).to_dict("records")
+    return {(row["score"], row["measure"]): row for row in records}
 
 
-def _indices(
-    people: pd.DataFrame, scores: pd.DataFrame, design: Design, baseline: str = "age_sex"
-) -> pd.DataFrame:
-    table = concordance(people.join(scores), DEATH, list(scores), design, baseline)
-    return table.set_index(["score", "measure"])
+def auc_horizons(followed: Followed) -> list[float]:
+    """Return the `AUC_HORIZONS` that enough people passed, or else the last such round time."""
+    time = followed.rows[followed.endpoint.time]
+
+    def passed(horizons: Sequence[float]) -> list[float]:
+        return [each for each in horizons if time.gt(each).mean() >= LEAST_SHARE_FOLLOWED]
+
+    return passed(AUC_HORIZONS) or passed(round_times(time)[1:].tolist())[-1:]
 
 
-def _named(name: str, row: pd.Series) -> Row:
+def named(name: str, row: Row) -> Row:
+    """Return a result's estimate and interval under the columns NAME, NAME_low and NAME_high."""
     return {name: row["estimate"], f"{name}_low": row["ci_low"], f"{name}_high": row["ci_high"]}
+
+
+def _with_scores(followed: Followed, scores: pd.DataFrame) -> pd.DataFrame:
+    needed = dict.fromkeys([*followed.endpoint.since_visit.columns, *followed.design.columns])
+    return followed.rows[list(needed)].join(scores)
+
+
+def _with_true_reason(table: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Where no model could be fitted, nobody has a score, and counts of zero would mislead."""
+    if scores.notna().any().all():
+        return table
+    return table.assign(note=TOO_FEW_TO_CROSS_FIT, n=float("nan"), events=float("nan"))

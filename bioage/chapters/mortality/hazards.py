@@ -1,105 +1,156 @@
-"""Hazard ratios of acceleration, for any cohort and any clock's predictions."""
-
-from collections.abc import Mapping
-from dataclasses import dataclass
+"""Hazard ratios of age acceleration: under the nested models, by quartile and as a curve."""
 
 import numpy as np
 import pandas as pd
 
-from bioage.cohort.frames import analysis_frame, covariates, design_of, first_visits
-from bioage.cohort.model import Cohort
-from bioage.stats.cox import fit_cox, proportional_hazards
-from bioage.stats.design import Design
-from bioage.stats.follow_up import FollowUp
+from bioage.chapters.mortality.followed import Acceleration, Followed
+from bioage.chapters.mortality.tables import (
+    AGE_AND_SEX,
+    COMMON,
+    EVERYONE,
+    HAZARD_RATIO,
+    LATE,
+    QUARTILES,
+    SUBDISTRIBUTION,
+    UNLIMITED,
+)
+from bioage.clocks.scores import Scores
+from bioage.stats.coding import AmountCoding
+from bioage.stats.cox import proportional_hazards
+from bioage.stats.fit import Fit
 from bioage.stats.ranks import q_values
-from bioage.stats.terms import AGE, Adjusters
 
-AGE_AND_SEX: Adjusters = ("sex", AGE)
-DEATH = FollowUp("time", "event")
 EARLY_YEARS = 2
-NOT_IN_YEARS = {"dysregulation"}
-_COLUMNS = ["estimate", "ci_low", "ci_high", "se", "p", "q", "n", "deaths", "sd", "note"]
+CURVE_POINTS = 41
+# The curve stops this far, and at least this many people, short of each extreme.
+_CURVE_TAIL, _PEOPLE_IN_TAIL = 0.01, 10
+_COLUMNS = [
+    *("endpoint", "clock", "sample", "model", "measure", "per"),
+    *("estimate", "ci_low", "ci_high", "se", "p", "n", "events", "deaths", "sd", "note"),
+]
 
 
-@dataclass(frozen=True)
-class Model:
-    """after: only people followed for longer than this many years."""
-
-    adjust: Adjusters = AGE_AND_SEX
-    after: float = -np.inf
+def hazard_ratios(followed: Followed, scores: Scores) -> pd.DataFrame:
+    """Return a clock's ratios for a year and an SD, under every model, as in hazard_ratios.csv."""
+    acceleration = Acceleration.of(followed.cohort, scores)
+    return with_q_values(nested_ratios(followed, acceleration))
 
 
-def followed(cohort: Cohort) -> pd.DataFrame:
-    """Each person's first visit, if it has follow-up and a weight, under the cohort's own index.
+def nested_ratios(followed: Followed, acceleration: Acceleration) -> pd.DataFrame:
+    """Return the ratios of the nested models and of the last model's sensitivity analyses."""
+    everyone = acceleration.added_to(followed)
+    common, last = everyone.complete(), followed.last_model
+    fits = {model: common.cox("acceleration", model) for model in followed.models}
+    later = common.among(common.rows[followed.endpoint.time] > EARLY_YEARS)
+    fits[LATE] = later.cox("acceleration", last)
+    tables = [_per_unit(fit, acceleration, model) for model, fit in fits.items()]
 
-    Nobody can have died before a later visit, so counting it too would add immortal time.
-    """
-    first = first_visits(analysis_frame(cohort))
-    return first.loc[design_of(cohort).sample(first, DEATH.columns).rows.index]
+    limited = int(acceleration.scores.limited[common.rows.index].sum())
+    unlimited = common.assign(acceleration=acceleration.scores.unlimited)
+    fit = unlimited.cox("acceleration", last) if limited else fits[last]
+    tables.append(_per_unit(fit, acceleration, UNLIMITED).assign(n_limited=limited))
+    if common.has_competing_events:
+        for model in dict.fromkeys([AGE_AND_SEX, last]):
+            fit = common.fine_gray("acceleration", model)
+            tables.append(_per_unit(fit, acceleration, model).assign(measure=SUBDISTRIBUTION))
+
+    # Only a model with fewer covariates than the last can use more people.
+    if len(everyone.rows) > len(common.rows):
+        fits[AGE_AND_SEX] = everyone.cox("acceleration", AGE_AND_SEX)
+    for model in dict.fromkeys([AGE_AND_SEX, last, LATE]):
+        tables.append(_per_unit(fits[model], acceleration, model).assign(sample=EVERYONE))
+    return _stacked(tables, followed, acceleration)
 
 
-def follow_up_design(cohort: Cohort) -> Design:
-    """The design of one row a person."""
-    return Design.of(first_visits(cohort.people), cohort.sampling_units)
+def last_model_ratios(followed: Followed, acceleration: Acceleration) -> pd.DataFrame:
+    """Return the ratios of the last model alone."""
+    last = followed.last_model
+    fit = acceleration.added_to(followed).cox("acceleration", last)
+    return _stacked([_per_unit(fit, acceleration, last)], followed, acceleration)
 
 
-def models_of(cohort: Cohort) -> dict[str, Model]:
-    """`age_sex`; `adjusted`, if the study has more to adjust for; and the fuller one, `late`."""
-    further = [*(["exposure"] if cohort.study.exposure else []), *covariates(cohort, "mortality")]
-    fullest = [*AGE_AND_SEX, *further]
-    adjusted = {"adjusted": Model(fullest)} if further else {}
-    return {"age_sex": Model()} | adjusted | {"late": Model(fullest, after=EARLY_YEARS)}
+def quartile_ratios(in_quartiles: Followed, acceleration: Acceleration) -> pd.DataFrame:
+    """Return each quartile's ratio against the first, and their trend, under every model."""
+    common = in_quartiles.complete()
+    common = common.assign(trend=common.rows["quartile"].cat.codes.astype(float))
+    tables = []
+    for model in common.models:
+        for term, names in {"quartile": QUARTILES[1:], "trend": ["trend"]}.items():
+            tables.append(common.cox(term, model).table().assign(model=model, per=names))
+    if common.has_competing_events:
+        table = common.fine_gray("quartile", common.last_model).table()
+        tables.append(
+            table.assign(model=common.last_model, per=QUARTILES[1:], measure=SUBDISTRIBUTION)
+        )
+    return _stacked(tables, in_quartiles, acceleration)
 
 
-def hazard_ratios(
-    cohort: Cohort, accelerations: Mapping[str, pd.Series], people: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """Each clock's hazard ratio for death under each of the cohort's models.
+def spline_ratios(followed: Followed, acceleration: Acceleration) -> dict[str, pd.DataFrame]:
+    """Return the last model's curve against no acceleration, and its test of non-linearity."""
+    common, last = acceleration.added_to(followed).complete(), followed.last_model
+    spline = AmountCoding.of(
+        common.design.sample(common.rows, ["acceleration"]), "acceleration"
+    ).spline
+    if spline is None:
+        return {}
+    fit = common.cox(spline, last)
+    test = fit.nonlinearity(spline).assign(model=last, per="nonlinearity", **fit.extras)
+    tables = {"hazard_ratios": _stacked([test], followed, acceleration)}
 
-    accelerations: by clock, with the cohort's index. people: some rows of `followed(cohort)`.
-    Key: `clock, model, per`. `per` is `year` or `sd`, and a clock has one SD in all models.
-    """
-    people = followed(cohort) if people is None else people
-    design, models = follow_up_design(cohort), models_of(cohort)
-    table = pd.concat(
-        [
-            hazard_ratio(people.assign(acceleration=values), design, model).assign(
-                clock=clock, model=name
-            )
-            for clock, values in accelerations.items()
-            for name, model in models.items()
-        ],
-        ignore_index=True,
+    people_in_tail = max(_PEOPLE_IN_TAIL, followed.cohort.study.smallest_group)
+    tail = max(_CURVE_TAIL, people_in_tail / len(common.rows))
+    if tail < 0.25:
+        low, high = common.rows["acceleration"].quantile([tail, 1 - tail]).round(1)
+        curve = fit.curve(spline, np.unique(np.linspace(low, high, CURVE_POINTS).round(3)), 0)
+        curve = curve.dropna(subset="estimate").rename(columns={"at": "acceleration"})
+        curve = curve[["acceleration", "estimate", "ci_low", "ci_high"]]
+        tables["hazard_splines"] = labelled(curve, followed, acceleration)
+    return tables
+
+
+def proportionality(followed: Followed, acceleration: Acceleration) -> pd.DataFrame:
+    """Return the test of whether the hazard ratio, at equal age and sex, changes with time."""
+    test = proportional_hazards(
+        acceleration.added_to(followed).rows,
+        followed.endpoint.on_time_scale,
+        "acceleration",
+        followed.adjusters(AGE_AND_SEX),
+        followed.design,
     )
-    table["q"] = table.groupby("per")["p"].transform(q_values)
-    meaningless = table["clock"].isin(NOT_IN_YEARS) & table["per"].eq("year")
-    return table.loc[~meaningless, ["clock", "model", "per", *_COLUMNS]].reset_index(drop=True)
+    test = test.assign(sample=EVERYONE)[["sample", "n", "statistic", "p", "note"]]
+    return labelled(test, followed, acceleration)
 
 
-def hazard_ratio(people: pd.DataFrame, design: Design, model: Model) -> pd.DataFrame:
-    """One Cox model of the column `acceleration`: a row per `year`, then one per `sd`."""
-    sd = _standard_deviation(people, design)
-    fit = fit_cox(people[people["time"] > model.after], DEATH, "acceleration", model.adjust, design)
-    rows = fit.contrasts([[1.0], [sd]])
-    return rows.assign(per=["year", "sd"], deaths=fit.extras["events"], sd=sd)
+def labelled(table: pd.DataFrame, followed: Followed, acceleration: Acceleration) -> pd.DataFrame:
+    """Return the table with the keys `endpoint` and `clock` in front."""
+    keys = {"endpoint": followed.endpoint.label, "clock": acceleration.scores.name}
+    return table.assign(**keys)[[*keys, *table.columns.drop(list(keys), errors="ignore")]]
 
 
-def proportionality(
-    people: pd.DataFrame, accelerations: Mapping[str, pd.Series], design: Design
+def with_q_values(table: pd.DataFrame, p: str = "p", q: str = "q") -> pd.DataFrame:
+    """Return the table with q-values after its p-values, within each family of tests."""
+    families = [key for key in ("sample", "measure", "per", "split", "shape") if key in table]
+    values = table.groupby(families)[p].transform(q_values) if families else q_values(table[p])
+    table = table.drop(columns=q, errors="ignore")
+    table.insert(list(table).index(p) + 1, q, values)
+    return table
+
+
+def _per_unit(fit: Fit, acceleration: Acceleration, model: str) -> pd.DataFrame:
+    sizes = {"year": 1.0} if acceleration.scores.clock.in_years else {}
+    sizes["sd"] = acceleration.sd
+    return pd.DataFrame(
+        {"model": model, "per": per} | fit.contrast([size]) | fit.extras
+        for per, size in sizes.items()
+    )
+
+
+def _stacked(
+    tables: list[pd.DataFrame], followed: Followed, acceleration: Acceleration
 ) -> pd.DataFrame:
-    """Whether each clock's hazard ratio, at equal age and sex, changes during follow-up."""
-    tests = [
-        proportional_hazards(
-            people.assign(acceleration=values), DEATH, "acceleration", AGE_AND_SEX, design
-        ).assign(clock=clock)
-        for clock, values in accelerations.items()
-    ]
-    table = pd.concat(tests, ignore_index=True)
-    return table.assign(q=q_values(table["p"]))[["clock", "n", "statistic", "p", "q", "note"]]
-
-
-def _standard_deviation(people: pd.DataFrame, design: Design) -> float:
-    sample = design.sample(people, ["acceleration"])
-    if sample.n < 2:
-        return np.nan
-    return float(np.sqrt(np.cov(sample.values("acceleration"), aweights=sample.weights)))
+    usual = {"sample": COMMON, "measure": HAZARD_RATIO}
+    table = pd.concat(tables, ignore_index=True)
+    table = table.assign(**{key: value for key, value in usual.items() if key not in table})
+    table = table.fillna(usual).assign(deaths=table["events"], sd=acceleration.sd)
+    table = labelled(table, followed, acceleration)
+    return table[[*_COLUMNS, *table.filter(["n_limited"])]]

@@ -1,0 +1,41 @@
+"""Events and person-years, overall and by quartile of acceleration."""
+
+import pandas as pd
+
+from bioage.chapters.mortality.followed import Followed
+from bioage.chapters.mortality.tables import QUARTILES
+from bioage.cohort.frames import first_visits
+from bioage.stats.person_years import event_rates
+
+PERSON_YEARS_IN_RATE = 1000
+
+
+def follow_up_summary(followed: Followed) -> pd.DataFrame:
+    """Return the endpoint's row of follow_up.csv."""
+    endpoint = followed.endpoint
+    row = _rates(followed, []).assign(
+        median_years=round(followed.rows[endpoint.time].median(), 1), n_prevalent=0
+    )
+    if endpoint.prevalent:
+        row["n_prevalent"] = int(first_visits(followed.cohort.people)[endpoint.prevalent].sum())
+    row.insert(0, "endpoint", endpoint.label)
+    return row
+
+
+def quartile_rates(in_quartiles: Followed) -> pd.DataFrame:
+    """Return each quartile's people, events, person-years and rate."""
+    rates = _rates(in_quartiles, ["quartile"]).drop(columns="competing_events")
+    return rates.assign(quartile=rates["quartile"].map(quartile_number))
+
+
+def quartile_number(name: str) -> int:
+    """Return 1 for Q1, and so on."""
+    return QUARTILES.index(name) + 1
+
+
+def _rates(followed: Followed, by: list[str]) -> pd.DataFrame:
+    rates = event_rates(followed.rows, followed.endpoint.since_visit, by, followed.design)
+    names = {"estimate": "rate", "ci_low": "rate_low", "ci_high": "rate_high"}
+    scaled = PERSON_YEARS_IN_RATE * rates[list(names)].rename(columns=names)
+    counts = rates[[*by, "n", "events", "competing_events"]]
+    return counts.assign(person_years=rates["person_time"]).join(scaled).join(rates["note"])
