@@ -21,6 +21,7 @@ SMALL_SAMPLE_KNOT_PERCENTILES = (10, 50, 90)
 FEWEST_FOR_FOUR_KNOTS = 100
 SMALLEST_PILE = 0.05  # As a share of the sample's weight.
 PILE_OVER_NEIGHBOURS = 3
+MOST_BELOW_PILE = 0.15  # As a share of the pile.
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,11 @@ def _pile(values: np.ndarray, weights: np.ndarray) -> float | None:
     shares = np.bincount(place, weights) / weights.sum()
     commonest = int(shares.argmax())
     share, next_shares = shares[commonest], shares[commonest + 1 : commonest + 6]
-    if share < SMALLEST_PILE or shares[:commonest].sum() > share / 2 or len(next_shares) < 2:
+    if (
+        share < SMALLEST_PILE
+        or shares[:commonest].sum() > share * MOST_BELOW_PILE
+        or len(next_shares) < 2
+    ):
         return None
     towers = share >= PILE_OVER_NEIGHBOURS * np.median(next_shares)
     return float(distinct[commonest]) if towers else None

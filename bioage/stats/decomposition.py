@@ -23,7 +23,7 @@ from bioage.stats.terms import (
     levels_of,
 )
 from bioage.stats.tidy import NotEstimable, Row, critical_value, result, wald
-from bioage.stats.unequal_weights import allowances
+from bioage.stats.unequal_weights import Levers
 
 REMAINDER, TOTAL = "remainder", "total"
 CURVE_DF = 4
@@ -77,10 +77,7 @@ class _GapModel:
         # An outcome's gap is `lever @ outcome`.
         self.lever = self._solver[column] / matrix.scale[column]
         self.df = sample.residual_df(self.x.shape[1])[0] if sample.design.is_survey else sample.df
-        allowed, too_uneven = allowances(sample, matrix, self.df)
-        if too_uneven:
-            raise NotEstimable(too_uneven[label])
-        self.df = allowed[label].df if allowed else self.df
+        self.df = Levers.of(sample, matrix).allowance({label: 1}, self.df).df
         self._inflation = np.ones(sample.n)
         if sample.design.is_independent:  # HC3, as for the gap itself.
             self._inflation /= np.maximum(1 - np.einsum("ij,ji->i", self.x, self._solver), 1e-7)

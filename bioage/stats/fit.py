@@ -1,7 +1,7 @@
 """A fitted regression or Cox model, and the Newton solver that they share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
@@ -12,7 +12,7 @@ from bioage.stats.design import Sample
 from bioage.stats.model_matrix import ModelMatrix
 from bioage.stats.terms import Label, Spline, Term, Terms, listed
 from bioage.stats.tidy import NotEstimable, Row, exponentiated, joint_wald, notes, result, wald
-from bioage.stats.unequal_weights import Allowance, allowances
+from bioage.stats.unequal_weights import Allowance, Levers
 
 NOT_CONVERGED = "the fit did not converge, or the outcome is separated"
 # Coefficients in; the log-likelihood, its gradient and the information out.
@@ -24,7 +24,8 @@ class Fit:
     """The terms' coefficients, in the order of `labels`. `refused` says why any is missing.
 
     `df` is the model's degrees of freedom, and `allowances` has fewer for the coefficients that
-    need them. With `ratio`, coefficients are logarithms and results are exponentiated.
+    need them. Only then are `levers` kept, for contrasts. With `ratio`,
+    coefficients are logarithms and results are exponentiated.
     """
 
     labels: Sequence[Label]
@@ -37,6 +38,7 @@ class Fit:
     note: str = ""
     extras: Row = field(default_factory=dict)
     allowances: dict[Label, Allowance] = field(default_factory=dict)
+    levers: Levers | None = field(default=None, repr=False)
 
     @classmethod
     def of(
@@ -52,14 +54,18 @@ class Fit:
         extras: Row | None = None,
     ) -> "Fit":
         """Return a solved model's fit, with the allowance that unequal weights call for."""
-        allowed, too_uneven = allowances(sample, matrix, df)
-        refused = too_uneven | matrix.refused
         extras = extras or {}
         if not np.isfinite(covariance).all():
             return cls.failed(labels, sample.n, dict.fromkeys(labels, NOT_CONVERGED), extras)
-        return cls(
-            labels, sample.n, coefficients, covariance, refused, df, ratio, note, extras, allowed
-        )
+        levers, allowed, refused = Levers.of(sample, matrix), {}, dict(matrix.refused)
+        for label in matrix.position:
+            try:
+                if (found := levers.allowance({label: 1}, df)).df < df:
+                    allowed[label] = found
+            except NotEstimable as why:
+                refused.setdefault(label, str(why))
+        fit = cls(labels, sample.n, coefficients, covariance, refused, df, ratio, note, extras)
+        return replace(fit, allowances=allowed, levers=levers) if allowed else fit
 
     @classmethod
     def failed(cls, labels: Sequence[Label], n: int, why: dict[Label, str], extras: Row) -> "Fit":
@@ -80,7 +86,16 @@ class Fit:
         if why := self._why_not(weights != 0):
             return result(self.n, why)
         se = np.sqrt(max(weights @ self.covariance @ weights, 0))
-        row = wald(weights @ self.coefficients, se, self.n, *self._df_and_note(weights != 0))
+        df, note = self._df_and_note(weights != 0)
+        if self.levers and np.count_nonzero(weights) > 1:
+            # A point in the middle of a curve rests on more people than its coefficients do.
+            involved = {label: w for label, w in zip(self.labels, weights, strict=True) if w}
+            try:
+                df, widened = self.levers.allowance(involved, self.df)
+            except NotEstimable as reason:
+                return result(self.n, str(reason))
+            note = notes(self.note, widened)
+        row = wald(weights @ self.coefficients, se, self.n, df, note)
         return exponentiated(row) if self.ratio else row
 
     def contrasts(self, weights: ArrayLike) -> pd.DataFrame:

@@ -20,7 +20,7 @@ def impute(
     rows: pd.DataFrame,
     incomplete: Sequence[str],
     predictors: Adjusters,
-    seed: int | Sequence[int],
+    seed: int,
     cluster: str | None = None,
 ) -> pd.DataFrame:
     """Return the `incomplete` columns with one random draw in each gap.
@@ -134,4 +134,5 @@ def rubins_rules(fits: Sequence[Fit]) -> Fit:
         covariance=total,
         refused=refused,
         allowances=allowances,
+        levers=None,
     )

@@ -7,6 +7,7 @@ even those are too few there is no estimate. Residuals play no part in the rule,
 results by their size. benchmarks/unequal_weights.py measures it.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from bioage.stats.design import Sample
 from bioage.stats.model_matrix import ModelMatrix
 from bioage.stats.terms import Label
-from bioage.stats.tidy import NotEstimable
+from bioage.stats.tidy import FEWEST_PEOPLE, NotEstimable
 
 FEWEST_EFFECTIVE_DF = 3
 ENOUGH_EFFECTIVE_DF = 60  # From here on, an interval would widen by under 2%.
@@ -27,27 +28,36 @@ class Allowance(NamedTuple):
     note: str
 
 
-def allowances(
-    sample: Sample, matrix: ModelMatrix, df: float
-) -> tuple[dict[Label, Allowance], dict[Label, str]]:
-    """Return the coefficients that have fewer than `df` degrees of freedom, and those refused."""
-    allowed: dict[Label, Allowance] = {}
-    refused: dict[Label, str] = {}
-    if not sample.has_unequal_weights:
-        return allowed, refused
-    solved = np.linalg.inv(matrix.gram) @ matrix.x.T
-    leverage = matrix.weights * np.einsum("ji,ji->i", solved, matrix.x.T)
-    for label, column in matrix.position.items():
-        try:
-            found = allowance(
-                sample, matrix.weights * solved[column], leverage, df, matrix.rarer_side
-            )
-        except NotEstimable as why:
-            refused[label] = str(why)
-            continue
-        if found.df < df:
-            allowed[label] = found
-    return allowed, refused
+@dataclass(frozen=True)
+class Levers:
+    """How much each row's outcome moves each of a model's coefficients, by its label."""
+
+    sample: Sample
+    by_label: dict[Label, np.ndarray]
+    leverage: np.ndarray
+    rarer_side: np.ndarray | None
+
+    @classmethod
+    def of(cls, sample: Sample, matrix: ModelMatrix) -> "Levers":
+        """Return the levers of a model. There are none to allow for if weights are equal."""
+        if not sample.has_unequal_weights:
+            return cls(sample, {}, np.zeros(0), None)
+        solved = np.linalg.inv(matrix.gram) @ matrix.x.T
+        leverage = matrix.weights * np.einsum("ji,ji->i", solved, matrix.x.T)
+        by_label = {
+            label: matrix.weights * solved[column] / matrix.scale[column]
+            for label, column in matrix.position.items()
+        }
+        return cls(sample, by_label, leverage, matrix.rarer_side)
+
+    def allowance(self, contrast: dict[Label, float], df: float) -> Allowance:
+        """Return the degrees of freedom of a weighted sum of coefficients, as `allowance` does."""
+        if not self.by_label:
+            return Allowance(df, "")
+        lever = np.sum(
+            [weight * self.by_label[label] for label, weight in contrast.items()], axis=0
+        )
+        return allowance(self.sample, lever, self.leverage, df, self.rarer_side)
 
 
 def allowance(
@@ -64,6 +74,25 @@ def allowance(
     """
     if not sample.has_unequal_weights:
         return Allowance(df, "")
+    effective = _effective_df(sample, lever, leverage, events)
+    if effective >= min(df, ENOUGH_EFFECTIVE_DF):
+        return Allowance(df, "")
+    size = f"effective sample size {sample.effective_size():,.0f}"
+    if effective >= FEWEST_EFFECTIVE_DF:
+        return Allowance(effective, f"widened, as few people carry the estimate; {size}")
+    # A few extreme values of a term are no fault of the weights, and only widen the interval.
+    lever, leverage = (_without_extremes(values, sample.weights) for values in (lever, leverage))
+    if _effective_df(sample, lever, leverage, events) >= FEWEST_EFFECTIVE_DF:
+        return Allowance(
+            min(df, FEWEST_EFFECTIVE_DF), "widened, as extreme values carry the estimate"
+        )
+    few = "people" if events is None else "events"
+    raise NotEstimable(f"with such unequal weights, too few {few} carry the estimate; {size}")
+
+
+def _effective_df(
+    sample: Sample, lever: np.ndarray, leverage: np.ndarray, events: np.ndarray | None
+) -> float:
     shares = sample.by_person(lever) ** 2
     shares /= shares.sum()
     noise = shares @ shares  # One over Satterthwaite's degrees of freedom.
@@ -73,11 +102,10 @@ def allowance(
         noise *= 1 / (2 * rarer * (1 - rarer)) - 1
     # The variance falls short by between one and two times the average leverage. Adding two
     # thirds of that to 1 / df widens a 95% interval by enough to make up for it.
-    effective = 1 / (noise + shares @ sample.by_person(leverage) * 2 / 3)
-    if effective >= min(df, ENOUGH_EFFECTIVE_DF):
-        return Allowance(df, "")
-    size = f"effective sample size {sample.effective_size():,.0f}"
-    if effective < FEWEST_EFFECTIVE_DF:
-        few = "people" if events is None else "events"
-        raise NotEstimable(f"with such unequal weights, too few {few} carry the estimate; {size}")
-    return Allowance(effective, f"widened for unequal weights; {size}")
+    return 1 / (noise + shares @ sample.by_person(leverage) * 2 / 3)
+
+
+def _without_extremes(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each unit of weight, no row's value is larger than the fifth largest."""
+    per_weight = np.abs(values) / weights
+    return np.sign(values) * weights * np.minimum(per_weight, np.sort(per_weight)[-FEWEST_PEOPLE])

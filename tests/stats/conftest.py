@@ -13,10 +13,8 @@ REFERENCE = Path(__file__).parents[1] / "data" / "reference"
 @pytest.fixture(scope="session")
 def r():
     """R's results, by name."""
-    expected, further = (
-        (REFERENCE / f"{name}.json").read_text() for name in ("expected", "further")
-    )
-    return json.loads(expected) | json.loads(further)
+    files = [REFERENCE / f"{name}.json" for name in ("expected", "further", "terms")]
+    return {name: values for file in files for name, values in json.loads(file.read_text()).items()}
 
 
 @pytest.fixture

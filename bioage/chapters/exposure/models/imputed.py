@@ -1,6 +1,7 @@
 """The last model again with imputed covariates, when complete cases would cost many people."""
 
 import numpy as np
+import pandas as pd
 
 from bioage.chapters.exposure.models.estimates import codings, term_rows
 from bioage.chapters.exposure.models.participants import ACCELERATION, QUARTILE, ExposureData
@@ -29,15 +30,20 @@ def needs_imputation(data: ExposureData) -> bool:
 
 def imputed_estimates(data: ExposureData, runner: Runner) -> list[Row]:
     """Return the last model's terms, pooled over the imputations by Rubin's rules."""
-    seed = runner.seed_for("imputed covariates", data.exposure.name)
-    tasks = [(data, [seed, number]) for number in range(IMPUTATIONS)]
+    tasks = [(data, seed) for seed in imputation_seeds(data, runner)]
     fits = runner.workers.map(_fits_to_one_imputation, tasks, "Imputing covariates")
     everyone = data.without_covariates(data.models[-1].names)  # For its counts.
     rows = term_rows(everyone, lambda column: rubins_rules([each[column] for each in fits]))
     return [data.key | {"model": data.models[-1].number} | row for row in rows]
 
 
-def _fits_to_one_imputation(data: ExposureData, seed: list[int]) -> dict[str, Fit]:
+def imputation_seeds(data: ExposureData, runner: Runner) -> list[int]:
+    """Return a seed for each imputation, the same wherever and whenever it runs."""
+    return [runner.seed_for("covariates", data.exposure.name, draw) for draw in range(IMPUTATIONS)]
+
+
+def imputed_covariates(data: ExposureData, seed: int) -> pd.DataFrame:
+    """Return one imputation of the last model's incomplete covariates."""
     rows, covariates, design = data.candidates, data.models[-1].covariates, data.design
     incomplete = [name for name in covariates if rows[name].isna().any()]
     predictors = [AGE_BY_SEX, ACCELERATION, data.exposure.term]
@@ -46,6 +52,9 @@ def _fits_to_one_imputation(data: ExposureData, seed: list[int]) -> dict[str, Fi
     if design.weight:
         rows = rows.assign(**{LOG_WEIGHT: np.log(rows[design.weight])})
         predictors.append(LOG_WEIGHT)
-    filled = impute(rows, incomplete, predictors, seed, design.cluster)
-    completed = data.with_columns(dict(filled.items()))
+    return impute(rows, incomplete, predictors, seed, design.cluster)
+
+
+def _fits_to_one_imputation(data: ExposureData, seed: int) -> dict[str, Fit]:
+    completed = data.with_columns(dict(imputed_covariates(data, seed).items()))
     return {column: completed.fit(column) for column in codings(data)}
