@@ -15,7 +15,6 @@ from bioage.chapters.exposure.models.estimates import (
     nested_estimates,
     with_q_values,
 )
-from bioage.chapters.exposure.models.excluded import excluded_comparison
 from bioage.chapters.exposure.models.mixture import mixture_estimates
 from bioage.chapters.exposure.models.participants import QUARTILE, ExposureData
 from bioage.chapters.exposure.models.sensitivity import sensitivity_rows
@@ -113,7 +112,6 @@ class _Models:
             units = choice.facts["units"]
             varied = sensitivity_rows(cohort, unscored, choice.leading, choice.all, pooled)
             rows["exposure_sensitivity"] += [row | {"unit": units[row["clock"]]} for row in varied]
-            rows["exposure_excluded"] += excluded_comparison(cohort, self.frame, headline)
             self._mark_primary(headline)
 
     def add_pair(self, exposure: Exposure, other: Exposure) -> None:

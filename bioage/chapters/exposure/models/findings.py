@@ -9,8 +9,6 @@ from bioage.chapters.exposure.models.exposure_findings import ExposureFindings, 
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
 
-NOTABLE_DIFFERENCE = 0.1  # A standardised difference.
-
 
 class ModelFindings(ChapterFindings):
     """Each exposure's findings, and those of the analyses that span exposures.
@@ -54,18 +52,3 @@ class ModelFindings(ChapterFindings):
         """Return the last model's difference for one quartile more of every component."""
         row = self.rows("exposure_mixture", term="mixture", clock=clock).iloc[-1]
         return gap_estimate(row, self.facts["models"]["mixture"]["units"][clock])
-
-    def excluded(self, kind: str, variable: str) -> dict[str, pd.Series]:
-        """Return a variable's row for those `analysed` and those `excluded`, if both are shown."""
-        rows = self.rows("exposure_excluded", kind=kind, variable=variable)
-        shown = rows[rows["mean"].notna() | rows["share"].notna()]
-        return {row["group"]: row for _, row in shown.iterrows()} if len(shown) == 2 else {}
-
-    @property
-    def excluded_differences(self) -> list[str]:
-        """The variables in which the excluded differ notably from the analysed."""
-        rows = self.tables["exposure_excluded"]
-        notable = rows[rows["difference"].abs() >= NOTABLE_DIFFERENCE]
-        return [printed.variable_inline(row, self.labels) for _, row in notable.iterrows()]
-
-    notable_difference = NOTABLE_DIFFERENCE

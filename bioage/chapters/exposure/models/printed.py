@@ -11,7 +11,6 @@ from bioage.documents import formats
 from bioage.documents.findings import ChapterFindings
 from bioage.documents.labels import Labels
 from bioage.documents.printed_tables import Column, P, PrintedTable, Q, with_interval
-from bioage.tables.marks import mark_of
 
 PEOPLE = Column("n_people", "Participants", formats.count)
 _GAP = Column("cell", "Difference (95% CI)")
@@ -117,36 +116,6 @@ def sensitivity(chapter: ChapterFindings, names: Mapping[str, str]) -> PrintedTa
     return PrintedTable(
         rows, [Column("name", "Analysis"), PEOPLE, _GAP, P, Column("e_values", "E-value (CI)")]
     )
-
-
-def excluded(chapter: ChapterFindings) -> PrintedTable:
-    """Return each variable among the analysed and the excluded."""
-    table = chapter.tables["exposure_excluded"]
-    table = table.assign(cell=[_described(row) for _, row in table.iterrows()])
-    rows = table[table["group"] == "excluded"].rename(columns={"cell": "Excluded"})
-    rows["Analysed"] = table.loc[table["group"] == "analysed", "cell"].to_numpy()
-    rows["name"] = [
-        formats.capital(variable_inline(row, chapter.labels)) for _, row in rows.iterrows()
-    ]
-    groups = [Column(name, name) for name in ("Analysed", "Excluded")]
-    difference = Column("difference", "Standardised difference")
-    return PrintedTable(rows, [Column("name", "Variable"), *groups, difference])
-
-
-def variable_inline(row: pd.Series, labels: Labels) -> str:
-    """Return the name of a row of exposure_excluded.csv, for the middle of a sentence."""
-    if row["kind"] == "variable":
-        return labels.variable_inline(row["variable"])
-    return "female sex" if row["kind"] == "sex" else str(row["variable"])
-
-
-def _described(row: pd.Series) -> str:
-    if pd.notna(row["mean"]):
-        return f"{formats.significant(row['mean'])} ({formats.significant(row['sd'])})"
-    if pd.notna(row["share"]):
-        counts = f"{formats.count(row['cases'])} of {formats.count(row['n_people'])}"
-        return f"{counts} ({formats.percent(row['share'])})"
-    return mark_of(row, "cases") or mark_of(row, "n_people") or formats.ABSENT
 
 
 def _cell(row: pd.Series) -> str:

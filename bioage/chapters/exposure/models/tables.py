@@ -2,7 +2,7 @@
 
 from bioage.tables.shape import ESTIMATE_COLUMNS, Contrast, Levels, ResultTable
 
-ANALYSES = ["models", "imputed", "subgroups", "joint", "mixture", "excluded"]
+ANALYSES = ["models", "imputed", "subgroups", "joint", "mixture"]
 GAP, ODDS = "gap_years", "odds_ratio"
 UNIT, SD, TREND, NONLINEARITY = "unit", "sd", "trend", "nonlinearity"
 
@@ -96,16 +96,5 @@ TABLES = [
         text=["unit", "note"],
         groups=[_TERM],
         about=["exposure"],
-    ),
-    ResultTable(
-        "exposure_excluded",
-        keys=["kind", "variable", "group"],
-        counts=["n_people"],
-        incidental_counts=["cases"],
-        parts={"cases": "n_people"},
-        statistics=["mean", "sd"],
-        shares=["share", "difference"],
-        totals=["group"],
-        about=["kind", "variable"],
     ),
 ]
