@@ -77,8 +77,7 @@ def _population(cohort: Cohort) -> Cohort:
     """The people whom the study is about, whatever markers they have."""
     cohort = _keep(cohort, np.ones(len(cohort), dtype=bool), "Rows in the table")
     for exclusion in cohort.study.exclude:
-        reason = exclusion.reason or f"{exclusion.column} is {' or '.join(exclusion.values)}"
-        cohort = _keep(cohort, ~_matches(cohort, exclusion), reason)
+        cohort = _keep(cohort, ~_matches(cohort, exclusion), exclusion.description)
     cohort = _keep(cohort, cohort.people[["age", "sex"]].notna().all(axis=1), "Age or sex missing")
     return _within_ages(cohort)
 

@@ -26,11 +26,15 @@ def weight_column(name: str) -> str:
 
 @dataclass(frozen=True)
 class FlowStep:
-    """One step of the participant flow, with the rows that it excluded and left."""
+    """One step of the participant flow, with the rows that it excluded and left.
+
+    people: how many people had a row excluded.
+    """
 
     reason: str
     excluded: int
     remaining: int
+    people: int
 
 
 @dataclass(frozen=True)
@@ -114,7 +118,8 @@ class Cohort:
     def keep(self, rows: pd.Series | np.ndarray, reason: str) -> "Cohort":
         """Return these rows alone, with the others counted in the flow under `reason`."""
         mask = np.asarray(rows, dtype=bool)
-        step = FlowStep(reason, excluded=int((~mask).sum()), remaining=int(mask.sum()))
+        people = self.people["id"][~mask].nunique()
+        step = FlowStep(reason, int((~mask).sum()), int(mask.sum()), people)
         return replace(self.take(np.flatnonzero(mask)), flow=[*self.flow, step])
 
 

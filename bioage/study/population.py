@@ -30,6 +30,11 @@ class Exclusion(Settings):
     values: Texts = ["yes"]
     reason: str | None = None
 
+    @property
+    def description(self) -> str:
+        """Its reason in the participant flow."""
+        return self.reason or f"{self.column} is {' or '.join(self.values)}"
+
 
 class Eligibility(Settings):
     """How complete a marker and a person must be."""

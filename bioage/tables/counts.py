@@ -89,6 +89,7 @@ def places_of(shape: ResultTable, frame: pd.DataFrame, census: Census) -> list[P
     for row in frame[list(shape.keys)].to_dict("records") or [{}] * len(frame):
         group, sides = EVERYONE, tuple[Group, ...]()
         is_own = any(row[key] != POOLED for key in own_keys)
+        unnamed = {each.key for each in shape.groups if not isinstance(each, Contrast)}
         for levels in shape.groups:
             found = _level_named(levels, row, census)
             if found and isinstance(levels, Contrast):
@@ -96,8 +97,8 @@ def places_of(shape: ResultTable, frame: pd.DataFrame, census: Census) -> list[P
                 sides = (group_of(grouping, level), group_of(grouping, grouping.levels[0]))
             elif found:
                 group |= group_of(*found)
-            elif not isinstance(levels, Contrast):
-                is_own |= pd.notna(row[levels.key]) and row[levels.key] != POOLED
+                unnamed.discard(levels.key)
+        is_own |= any(pd.notna(row[key]) and row[key] != POOLED for key in unnamed)
         places.append(Place(group, sides, is_own, tuple(str(row[key]) for key in shape.about)))
     return places
 
@@ -157,11 +158,11 @@ def _whom(shape: ResultTable, name: str, place: Place, census: Census) -> Whom:
 
 
 def _sums(shape: ResultTable, frame: pd.DataFrame, count: str) -> Iterator[Sum]:
-    dividers = [
+    dividers = dict.fromkeys(
         (levels.key,)
         for levels in shape.groups
         if not isinstance(levels, Contrast) or count == levels.level_count
-    ]
+    )
     for varying in [*dividers, *shape.total_keys]:
         is_pooled = frame[varying[0]].astype(str).eq(POOLED).to_numpy()
         for rows in lines(frame, [key for key in shape.keys if key not in varying]):

@@ -24,6 +24,7 @@ class DraftTable:
         self.loses_statistics = np.array(
             [any(map(census.small_groups_around, place.groups)) for place in self.places], bool
         )
+        self._loses_shares = np.zeros(len(self.places), bool)
         self._reads_small = {name: np.zeros(len(self.places), bool) for name in self.counts}
         for count in self.counts.values():
             self._hide_census_groups(count)
@@ -55,7 +56,9 @@ class DraftTable:
             return frame
         blanks = {name: row_marks[name].ne("").to_numpy() for name in self.counts}
         blanks |= dict.fromkeys(self.shape.statistics, self.loses_statistics)
-        blanks |= dict.fromkeys(self.shape.shares, self.loses_statistics | has_mark)
+        blanks |= dict.fromkeys(
+            self.shape.shares, self.loses_statistics | self._loses_shares | has_mark
+        )
         numbers = {
             name: frame[name].astype(float).mask(rows)
             for name, rows in blanks.items()
@@ -71,7 +74,11 @@ class DraftTable:
         """
         for group in place.groups:
             for small in self.census.small_groups_around(group):
-                if small != group or (len(small) == 1 and not _is_yes_or_no(small)):
+                if (
+                    small != group
+                    or place.is_own_grouping
+                    or (len(small) == 1 and not _is_yes_or_no(small))
+                ):
                     return True
         return False
 
@@ -87,16 +94,12 @@ class DraftTable:
 
     def _hide_small_counts(self, count: Count) -> None:
         small = is_small(count.values, self.smallest_group)
-        # Inside a small group "<5" and "withheld" would tell its people from its empty cells.
-        is_inside = [
-            any(
-                found != group
-                for group in whom.cases
-                for found in self.census.small_groups_around(group)
-            )
-            for whom in count.whom
-        ]
-        self._reads_small[count.name] = small & ~np.array(is_inside, bool)
+        self._reads_small[count.name] = small.copy()
+        for row, whom in enumerate(count.whom if self.census.small else []):
+            # In one of the cohort's small groups, the mark must not depend on the count.
+            if around := [each for g in whom.cases for each in self.census.small_groups_around(g)]:
+                is_whole_group = around == whom.cases and not self.places[row].is_own_grouping
+                self._reads_small[count.name][row] = is_whole_group
         if whole := self.counts.get(self.shape.parts.get(count.name, "")):
             self._reads_small[count.name] &= ~is_small(whole.values, self.smallest_group)
             small |= is_small(whole.values - count.values, self.smallest_group)
@@ -157,6 +160,7 @@ class DraftTable:
             remainders = np.array(totals) - np.nansum(count.values[each.parts])
             if is_small(remainders, self.smallest_group).any() and remainders.all():
                 count.keep_secret(self._least_wanted(count, each.parts))
+                self._loses_shares[each.parts] = True  # Any of them gives the parts' total.
 
     def _least_wanted(self, count: Count, rows: np.ndarray) -> int:
         """The row of those without a condition, or else the smallest that is not empty."""

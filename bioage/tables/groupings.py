@@ -17,18 +17,25 @@ class Grouping:
 
     names: what a table may call it. codes: each row's position in `levels`, or -1 if unknown.
     is_compared: whether it is an exposure or a trial's arm, whose first level is the reference.
+    is_column: whether it is another of the study's columns.
     """
 
     names: tuple[str, ...]
     levels: tuple[str, ...] = field(repr=False)
     codes: np.ndarray = field(repr=False)
     is_compared: bool = False
+    is_column: bool = False
     is_endpoint: bool = False
 
     @property
     def is_yes_or_no(self) -> bool:
         """Whether its levels are ours, so that naming a rare one tells nothing."""
         return set(self.levels) == {NO, YES}
+
+    @property
+    def is_in_users_words(self) -> bool:
+        """Whether its levels come from the user's table."""
+        return self.is_compared or self.is_column
 
 
 def groupings_of(cohort: Cohort) -> list[Grouping]:
@@ -54,7 +61,7 @@ def groupings_of(cohort: Cohort) -> list[Grouping]:
                 values = yes_or_no(values)
             elif name not in study.groups:
                 continue
-        found.append(_grouping(values, name, cohort.variable(name).label or name))
+        found.append(_grouping(values, name, cohort.variable(name).label or name, is_column=True))
 
     for endpoint in cohort.endpoints:
         found.append(_grouping(yes_or_no(people[endpoint.event]), endpoint.label, is_endpoint=True))

@@ -6,7 +6,7 @@ further counts are hidden until no sum or difference gives a few people away.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,8 @@ from bioage.cohort.model import Cohort
 from bioage.tables.census import Census
 from bioage.tables.counts import Count, Whom
 from bioage.tables.draft import DraftTable
-from bioage.tables.shape import WITHHELD, ResultTable
+from bioage.tables.rare_levels import rare_names, without_names
+from bioage.tables.shape import ResultTable
 from bioage.tables.suppression import is_small
 
 Cell = tuple[Count, int]  # A column of counts, and a row's position in it.
@@ -28,14 +29,18 @@ class Withholding:
     Without a census it knows no cohort, and has only the tables' own counts to go by.
     """
 
-    def __init__(self, smallest_group: int, census: Census | None = None) -> None:
+    def __init__(
+        self, smallest_group: int, census: Census | None = None, rare_names: Collection[str] = ()
+    ) -> None:
         self.smallest_group = smallest_group
         self.census = census or Census([], pd.Series(), smallest_group)
+        self._rare_names = rare_names
 
     @classmethod
     def of(cls, cohort: Cohort) -> "Withholding":
         """Returns the withholding for tables about this cohort."""
-        return cls(cohort.study.smallest_group, Census.of(cohort))
+        census = Census.of(cohort)
+        return cls(cohort.study.smallest_group, census, rare_names(cohort, census))
 
     def apply(
         self, declared: Iterable[ResultTable], frames: Mapping[str, pd.DataFrame]
@@ -68,22 +73,7 @@ class Withholding:
 
     def without_rare_levels(self, settings: Any) -> Any:
         """Returns the study's settings, as plain values, with no rare level's name in them."""
-        census = self.census
-        rare = {
-            level
-            for grouping in census.groupings
-            if not grouping.is_yes_or_no
-            for level in census.levels_in(census.small, grouping)
-        }
-
-        def redacted(value: Any) -> Any:
-            if isinstance(value, dict):
-                return {key: redacted(each) for key, each in value.items()}
-            if isinstance(value, list):
-                return [redacted(each) for each in value]
-            return WITHHELD if isinstance(value, str) and value in rare else value
-
-        return redacted(settings)
+        return without_names(settings, self._rare_names)
 
     def _hide_near_misses(self, cells: list[Cell]) -> None:
         """Hides each count that is a few people from one already shown, or from the cohort's."""

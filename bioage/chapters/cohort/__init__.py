@@ -1,13 +1,11 @@
 """Who was analysed, what were they like, and what was done to their data?"""
 
 from bioage.chapter import Chapter
-from bioage.chapters.needs import old_need
+from bioage.chapters.cohort.tables import TABLES
 
-# TRANSITIONAL until it declares its tables.
 CHAPTER = Chapter(
     __name__,
-    [],
-    old_need("cohort"),
-    trains=False,
+    TABLES,
+    analyses=["excluded", "jumps"],
     checklist={"strobe": [6, 13, 14], "tripod": [6, 7, 20]},
 )

@@ -9,7 +9,8 @@ from bioage.chapters.accuracy import unweighted
 from bioage.clocks.folds import sample_rows
 from bioage.cohort.frames import named_levels
 from bioage.cohort.model import Cohort
-from bioage.reading.catalogue import catalogue
+from bioage.documents.templates import message
+from bioage.reading.catalogue import marker_named
 from bioage.stats.design import Design
 from bioage.stats.ranks import q_values
 from bioage.stats.regression import fit_regression
@@ -27,33 +28,31 @@ _STATISTICS = ["estimate", "ci_low", "ci_high", "p", "q", "n", "reference", "fla
 
 
 def check(cohort: Cohort) -> ChapterResult:
-    if not cohort.study.groups:
-        need = "It needs groups, such as site or survey cycle, named in the study file."
-        return ChapterResult(needs={"jumps": need})
+    """Returns the table of jumps, with a caution for each grouping in which a marker jumps."""
+    if not (cohort.study.groups and cohort.inputs):
+        return ChapterResult(skipped=["jumps"])
     table = marker_jumps(cohort)
     if table.empty:
-        need = (
-            f"It needs two levels of a grouping with at least {FEWEST_IN_LEVEL} people each, "
-            "which age and sex do not determine."
+        return ChapterResult(
+            needs={"jumps": message("cohort", "too_few_for_jumps", people=fewest_in_level(cohort))}
         )
-        return ChapterResult(needs={"jumps": need})
     flagged = table[table["flagged"]].groupby("grouping", sort=False)
     settings = {
         "smallest": SMALLEST_JUMP,
         "q": FALSE_DISCOVERY,
-        "fewest": _fewest(cohort),
+        "fewest": fewest_in_level(cohort),
         "most_levels": MOST_LEVELS,
         "sample": MAX_ROWS if len(cohort) > MAX_ROWS else None,
     }
     return ChapterResult(
         tables={"marker_jumps": table},
         facts={"jumps": settings},
-        cautions=[_caution(str(name), rows) for name, rows in flagged],
+        cautions=[_caution(grouping_label(cohort, str(name)), rows) for name, rows in flagged],
     )
 
 
 def marker_jumps(cohort: Cohort) -> pd.DataFrame:
-    """Each level against the middle one, in SDs of the marker's normal scores."""
+    """Returns each level against the middle one, in SDs of the marker's normal scores."""
     design, chosen = unweighted(cohort), sample_rows(len(cohort), MAX_ROWS, cohort.study.seed)
     people = cohort.people.iloc[chosen]
     frame = people[["age", *design.columns]].assign(
@@ -66,7 +65,9 @@ def marker_jumps(cohort: Cohort) -> pd.DataFrame:
         rows = [
             {"grouping": grouping, "marker": marker} | row
             for marker in scores
-            for row in _against_middle(frame.assign(score=scores[marker]), design, _fewest(cohort))
+            for row in _against_middle(
+                frame.assign(score=scores[marker]), design, fewest_in_level(cohort)
+            )
         ]
         if rows:
             tables.append(pd.DataFrame(rows).assign(q=lambda found: q_values(found["p"])))
@@ -77,7 +78,13 @@ def marker_jumps(cohort: Cohort) -> pd.DataFrame:
     return table[[*_KEYS, *_STATISTICS]]
 
 
-def _fewest(cohort: Cohort) -> int:
+def grouping_label(cohort: Cohort, column: str) -> str:
+    """Returns what a caution calls one of the study's `groups`."""
+    return (cohort.variable(column).label or column).replace("_", " ")
+
+
+def fewest_in_level(cohort: Cohort) -> int:
+    """Returns how many people a level needs to be compared with the others, and to be named."""
     return max(FEWEST_IN_LEVEL, cohort.study.smallest_group)
 
 
@@ -117,17 +124,9 @@ def _against_middle(frame: pd.DataFrame, design: Design, fewest: int) -> list[Ro
 
 def _caution(grouping: str, flagged: pd.DataFrame) -> str:
     largest = flagged.sort_values("estimate", key=abs, ascending=False).drop_duplicates("marker")
-    known = catalogue().markers
-    named = "; ".join(
-        f"{known[row['marker']].label if row['marker'] in known else row['marker']}, "
-        f"{abs(row['estimate']):.1f} SD {'higher' if row['estimate'] > 0 else 'lower'} "
-        f"in {row['level']} than in {row['reference']}"
+    examples = [
+        {"marker": marker_named(row["marker"]).label, "shift": row["estimate"]}
+        | {"level": row["level"], "reference": row["reference"]}
         for row in largest.head(NAMED_IN_CAUTION).to_dict("records")
-    )
-    subject = "One marker differs" if len(largest) == 1 else f"{len(largest)} markers differ"
-    lead = "the largest: " if len(largest) > NAMED_IN_CAUTION else ""
-    return (
-        f"{subject} by {grouping.replace('_', ' ')} at equal age and sex "
-        f"({lead}{named}). Whether the people or the measurements "
-        "differ, the clocks can read that as a difference in age."
-    )
+    ]
+    return message("cohort", "jumps", grouping=grouping, markers=len(largest), examples=examples)

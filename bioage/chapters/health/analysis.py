@@ -1,125 +1,159 @@
 """Biological age against body shape, disease and the study's other outcomes."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Any
 
 import pandas as pd
 
 from bioage.chapter import ChapterResult
 from bioage.chapters.health import overfitting
-from bioage.chapters.health.associations import Subject, associations, with_q_values
-from bioage.chapters.health.circularity import omissions
-from bioage.chapters.health.outcomes import COUNT, Target, health_frame, targets_of
-from bioage.clocks import phenoage
-from bioage.cohort.frames import design_of
-from bioage.stats.terms import levels_of
+from bioage.chapters.health.associations import associations, with_q_values
+from bioage.chapters.health.circularity import Omission, omissions
+from bioage.chapters.health.outcomes import HealthOutcome, health_frame, outcomes_of
+from bioage.chapters.health.tables import ADJUSTED, AMONG, COUNT, CRUDE, UNADJUSTED, UNLIMITED
+from bioage.clocks.clock_set import ClockSet
+from bioage.clocks.scores import LIMIT_IN_SDS, Scores
+from bioage.cohort.frames import design_of, nested_models
+from bioage.cohort.model import Cohort
+from bioage.documents.templates import message
+from bioage.tables.census import Census
 
-if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks
-
-SAME_PEOPLE = "stack_same_people"
-PHENOAGE_MARKERS = frozenset([*phenoage.MARKERS, "fasting_glucose"])
-MANY_UNKNOWN = 0.2
-
-
-def run(clocks: "Clocks") -> ChapterResult:
-    cohort = clocks.cohort
-    frame, design, targets = health_frame(cohort), design_of(cohort), targets_of(cohort)
-    if not targets:
-        return ChapterResult(needs={"health": "It needs people who have both waist and height."})
-
-    inputs = frozenset(cohort.inputs)
-    stack = Subject("stack", clocks.headline.predicted, clocks.headline.acceleration, inputs)
-    papers = [
-        Subject(name, s.predicted, s.acceleration, inputs, in_sample=name in overfitting.IN_SAMPLE)
-        for name, s in clocks.paper.scores.items()
-    ]
-    comparators = _on_the_same_people(clocks, stack)
-    omitted = omissions(cohort.inputs, targets)
-    sound = [omission.subject(clocks) for omission in omitted if omission.remaining]
-    tasks = [(frame, design, clock, targets) for clock in [stack, *sound, *papers, *comparators]]
-    found = clocks.runner.workers.map(associations, tasks, "Fitting the health regressions")
-
-    tables = {"associations": with_q_values(found)}
-    if grouped := [target for target in targets if target.kind in ("body shape", "count")]:
-        tables["health_groups"] = _groups(frame.assign(predicted=stack.predicted), grouped)
-        tables["overfitting_errors"] = overfitting.errors(clocks)
-        tables["overfitting_change"] = overfitting.change_from_stk_ba(
-            clocks, frame, design, grouped
-        )
-    circularity = {
-        target.name: {"markers": list(each.markers), "clock": each.name if each.remaining else None}
-        for each in omitted
-        for target in each.serves
-    }
-    facts = {
-        "circularity": circularity,
-        "no_known_ingredients": [target.name for target in targets if not target.ingredients],
-        "covariates": cohort.study.covariates_for("health"),
-        "adjusted_for_bmi": any("bmi" in target.adjust for target in targets),
-        "comparators": [clock.name for clock in comparators[1:]],
-        "repeat_visits": bool(design.cluster),
-    }
-    needs = _needs(targets, bool(circularity), bool(comparators))
-    return ChapterResult(tables, facts, needs, _cautions(frame, targets, circularity))
+MANY_UNKNOWN = 0.2  # A share of participants.
+# A clock, the outcomes that it is set against, and the models to fit.
+Task = tuple[Scores, Sequence[HealthOutcome], Sequence[str]]
 
 
-def _on_the_same_people(clocks: "Clocks", stack: Subject) -> list[Subject]:
-    """The stack, then each comparator, on the people who have all of them."""
-    if not clocks.comparators:
-        return []
-    subjects = [replace(stack, name=SAME_PEOPLE)]
-    for name, scores in clocks.comparators.items():
-        markers = PHENOAGE_MARKERS if name == "phenoage" else frozenset(clocks.published_markers)
-        unit = "sd" if name == "dysregulation" else "year"
-        subjects.append(Subject(name, scores.predicted, scores.acceleration, markers, unit))
-    has_all = pd.concat([clock.predicted for clock in subjects], axis=1).notna().all(axis=1)
-    return [replace(clock, predicted=clock.predicted.where(has_all)) for clock in subjects]
+def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
+    """Returns every clock's associations, with checks of circularity for those concluded from."""
+    frame, outcomes = health_frame(cohort), outcomes_of(cohort)
+    headline, on_death = clocks.headline, clocks.trained_on_death
+    leading = [headline, *([on_death] if on_death and on_death.name != headline.name else [])]
+    omitted = {scores.name: omissions(clocks, scores, outcomes) for scores in leading}
+    others = [scores for scores in clocks.beside if scores.name not in omitted]
+    # Yang et al.'s clocks cost as much again as the stack, so they come only with it.
+    has_yang = any(s.clock.needs_training and not s.clock.takes_age for s in clocks.all)
+    yang = list(clocks.paper.scores.values()) if has_yang else []
 
-
-def _groups(frame: pd.DataFrame, targets: list[Target]) -> pd.DataFrame:
-    """The size and unweighted mean ages of each quintile and disease-count group."""
-    rows = []
-    for target in targets:
-        codes, levels = levels_of(frame[f"{target.column} group"])
-        for code, level in enumerate(levels):
-            members = frame.loc[codes == code, [target.column, "age", "predicted"]]
-            averages = zip(("mean", "mean_age", "mean_biological_age"), members.mean(), strict=True)
-            key = {"outcome": target.name, "level": level}
-            rows.append(key | {"n": len(members)} | dict(averages))
-    return pd.DataFrame(rows)
-
-
-def _needs(targets: list[Target], circular: bool, comparators: bool) -> dict[str, str]:
-    kinds = {target.kind for target in targets}
-    checks = {
-        "body_shape": ("body shape" in kinds, "It needs waist and height."),
-        "count": ("count" in kinds, "It needs two or more diseases named in the study file."),
-        "diseases": ("disease" in kinds, "It needs diseases named in the study file."),
-        "outcomes": (kinds & {"binary", "continuous"}, "It needs outcomes in the study file."),
-        "overfitting": (
-            kinds & {"body shape", "count"},
-            "It needs waist and height, or two or more diseases.",
+    tasks = [
+        *(task for scores in leading for task in _in_full(scores, outcomes, omitted[scores.name])),
+        *((scores, outcomes, [UNADJUSTED, CRUDE, ADJUSTED]) for scores in yang),
+        *((scores, outcomes, [CRUDE, ADJUSTED]) for scores in others),
+        *(
+            (scores, outcomes, [ADJUSTED])
+            for scores in _in_pairs(headline, [*leading[1:], *others])
         ),
-        "circularity": (circular, "No outcome is known to be made from the stack's markers."),
-        "comparators": (comparators, "It needs the markers of PhenoAge, KDM or dysregulation."),
+    ]
+    fitted = clocks.runner.workers.map(
+        associations,
+        [(cohort, _light(scores), *rest) for scores, *rest in tasks],
+        "Fitting the health regressions",
+    )
+    limited = {"clock": headline.name, "n_people": frame["id"][headline.limited].nunique()}
+    tables = {"associations": with_q_values(fitted), "health_limited": pd.DataFrame([limited])}
+    grouped = [outcome for outcome in outcomes if outcome.has_groups]
+    if described := _describable(cohort, grouped):
+        tables["health_groups"] = _groups(frame.assign(predicted=headline.predicted), described)
+    if grouped and yang:
+        tables["overfitting_errors"] = overfitting.errors(clocks)
+        tables["overfitting_change"] = overfitting.change_from_stk_ba(clocks, grouped)
+
+    facts = _facts(cohort, outcomes, omitted) | {
+        "headline": headline.name,
+        "trained_on_death": on_death and on_death.name,
+        "beside": [scores.name for scores in [*leading[1:], *others]],
+        "markers_unknown": not headline.clock.markers,
     }
-    return {analysis: need for analysis, (possible, need) in checks.items() if not possible}
-
-
-def _cautions(frame: pd.DataFrame, targets: list[Target], circularity: dict) -> list[str]:
     cautions = []
-    if circularity:
-        cautions.append(
-            "Some health outcomes are computed from, or diagnosed by, markers that the clock takes "
-            "(their ingredients). Quote the results of the clocks without those markers."
-        )
+    if omitted[headline.name]:
+        cautions.append(message("health", "circular"))
     if (
-        any(target.name == COUNT for target in targets)
+        any(outcome.name == COUNT for outcome in outcomes)
         and frame[COUNT].isna().mean() > MANY_UNKNOWN
     ):
-        cautions.append(
-            "Over a fifth of people have a disease of unknown status, and so no disease count. "
-            "Those who have one may not be typical."
+        cautions.append(message("health", "many_unknown", share=MANY_UNKNOWN))
+    return ChapterResult(tables, facts, skipped=_left_out(outcomes, has_yang), cautions=cautions)
+
+
+def _in_full(
+    scores: Scores, outcomes: list[HealthOutcome], omitted: list[Omission]
+) -> Iterator[Task]:
+    """Every model, for a clock and for each version of it that lacks an outcome's markers."""
+    versions = [(each.scores, each.outcomes) for each in omitted if each.scores]
+    for version, its_outcomes in [(scores, outcomes), *versions]:
+        sensitivity = [UNLIMITED] if version.limited.any() else []
+        yield version, its_outcomes, [*outcomes[0].models, *sensitivity]
+
+
+def _in_pairs(headline: Scores, others: list[Scores]) -> Iterator[Scores]:
+    """Each clock of a pair among the people whom both score, where that is not all of its own."""
+    for other in others:
+        for scores, partner in ((headline, other), (other, headline)):
+            both = scores.predicted.where(partner.predicted.notna())
+            if both.count() < scores.predicted.count():
+                clock = replace(scores.clock, name=scores.name + AMONG + partner.name)
+                yield replace(scores, clock=clock, predicted=both)
+
+
+def _light(scores: Scores) -> Scores:
+    """The scores without the fitted models, which a worker does not need."""
+    clock = replace(scores.clock, score=None, train=None, systems=())
+    return replace(scores, clock=clock, by_products={})
+
+
+def _describable(cohort: Cohort, grouped: list[HealthOutcome]) -> list[HealthOutcome]:
+    """The sizes of the groups add up to every disease's cases, and so would reveal a rare one's."""
+    census = Census.of(cohort)
+    diseases = [each for entry in cohort.study.diseases for each in census.named(entry.column)]
+    has_rare = any(census.levels_in(census.small, disease) for disease in diseases)
+    return [outcome for outcome in grouped if not (has_rare and outcome.name == COUNT)]
+
+
+def _groups(frame: pd.DataFrame, outcomes: list[HealthOutcome]) -> pd.DataFrame:
+    """The size and unweighted means of each quintile, and of each number of diseases."""
+    tables = {
+        outcome.name: frame.groupby(frame[outcome.group_column].astype("str").rename("level")).agg(
+            n=("id", "size"),
+            n_people=("id", "nunique"),
+            mean=(outcome.column, "mean"),
+            mean_age=("age", "mean"),
+            mean_biological_age=("predicted", "mean"),
         )
-    return cautions
+        for outcome in outcomes
+    }
+    return pd.concat(tables, names=["outcome"]).reset_index()
+
+
+def _facts(
+    cohort: Cohort, outcomes: list[HealthOutcome], omitted: dict[str, list[Omission]]
+) -> dict[str, Any]:
+    design, nested = design_of(cohort), nested_models(cohort, "health")
+    return {
+        "outcomes": {each.name: each.kind for each in outcomes},
+        "columns": {each.name: each.study_column for each in outcomes if each.study_column},
+        "omitted": {
+            clock: {
+                outcome.name: {"markers": list(each.markers), "possible": each.scores is not None}
+                for each in its_omissions
+                for outcome in each.outcomes
+            }
+            for clock, its_omissions in omitted.items()
+        },
+        "no_known_ingredients": [each.name for each in outcomes if not each.ingredients],
+        "models": [list(model.names) for model in nested],
+        "adjusted_for_bmi": any("bmi" in each.models[ADJUSTED] for each in outcomes),
+        "survey": design.is_survey or bool(design.weight),
+        "clustered": bool(design.cluster),
+        "limit_in_sds": LIMIT_IN_SDS,
+    }
+
+
+def _left_out(outcomes: list[HealthOutcome], has_yang: bool) -> list[str]:
+    kinds = {outcome.kind for outcome in outcomes}
+    has_run = {
+        "body_shape": "body shape" in kinds,
+        "count": "count" in kinds,
+        "diseases": bool(kinds & {"disease", "binary", "continuous"}),
+        "overfitting": has_yang and bool(kinds & {"body shape", "count"}),
+    }
+    return [name for name, ran in has_run.items() if not ran]

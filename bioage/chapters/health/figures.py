@@ -1,74 +1,107 @@
-"""Forest plots of the adjusted associations with body shape and disease."""
+"""Forest plots of the associations with body shape and disease.
+
+A circular association can be ten times the size of a valid one, so the two never share an axis.
+"""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bioage.chapters.health.text import rows as find
+from bioage.chapters.health import rows as find
+from bioage.chapters.health.tables import ADJUSTED, UNADJUSTED, YANG_CLOCKS
 from bioage.documents.figures.plots import forest, forest_height
 from bioage.documents.figures.registry import figure
 from bioage.documents.figures.theme import legend_above, panels
 from bioage.documents.labels import Labels
 
-CLOCKS = ("stack", find.WITHOUT, *find.PAPER_CLOCKS)
-YEARS = "Difference in biological age (years)"
-RATIO = "Odds or rate ratio per SD of acceleration"
+Facts = Mapping[str, Any]
 
 
 @figure
-def health_quintiles(associations: pd.DataFrame, labels: Labels) -> Figure | None:
-    rows = find.with_roles(associations).query("model == 'adjusted' and kind == 'body shape'")
-    rows = rows[rows["term"].str.startswith("Q")]
-    rows = rows[rows["clock"].isin(CLOCKS)]
-    if rows["estimate"].isna().all():
+def health_quintiles(associations: pd.DataFrame, facts: Facts, labels: Labels) -> Figure | None:
+    """Biological age in each quintile of body shape, from clocks without body measurements."""
+    rows = _by_group(_conclusive(associations, facts), ADJUSTED)
+    rows = rows[rows["kind"].eq("body shape")]
+    if rows.empty:
         return None
-    shapes = list(rows.groupby("outcome", sort=False))
-    drawn, axes = panels(len(shapes), height=forest_height(4, rows["clock"].nunique()))
-    for panel, (outcome, part) in zip(axes, shapes, strict=True):
-        forest(panel, part, "term", _naming_clocks(labels), hue="clock")
-        panel.set(title=f"{find.outcome_name(str(outcome), labels)}, against Q1", xlabel=YEARS)
+    height = forest_height(4, rows["whole_clock"].nunique())
+    drawn, axes = panels(rows["outcome"].nunique(), height=height, sharex=True)
+    for panel, (_, part) in zip(axes, rows.groupby("outcome", sort=False), strict=True):
+        _draw_groups(panel, part, facts, labels)
     legend_above(drawn)
     return drawn
 
 
 @figure
-def health_diseases(associations: pd.DataFrame, labels: Labels) -> Figure | None:
-    rows = find.headline(associations).query("measure != 'difference'")
-    rows = rows[rows["clock"].isin(["stack", find.WITHOUT])]
-    if rows["estimate"].isna().all():
+def health_diseases(associations: pd.DataFrame, facts: Facts, labels: Labels) -> Figure | None:
+    """The odds ratio of each disease, from clocks without the markers that diagnose it."""
+    rows = _odds_ratios(_conclusive(associations, facts), ADJUSTED, per="sd")
+    if rows.empty:
         return None
-    height = forest_height(rows["outcome"].nunique(), rows["clock"].nunique())
+    height = forest_height(rows["outcome"].nunique(), rows["whole_clock"].nunique())
     drawn, (axes,) = panels(height=height)
-    _ratios(axes, rows, labels)
+    _draw_odds(axes, rows, facts, labels)
+    axes.set_xlabel("Odds ratio per SD of age acceleration")
     legend_above(drawn)
     return drawn
 
 
 @figure
-def health_overfitting(associations: pd.DataFrame, labels: Labels) -> Figure | None:
-    rows = find.headline(associations).dropna(subset="estimate")
-    rows = rows[rows["clock"].isin(find.PAPER_CLOCKS)]
-    years, ratios = rows[find.in_years(rows)], rows[rows["measure"].ne("difference")]
-    if years.empty:
+def health_overfitting(associations: pd.DataFrame, facts: Facts, labels: Labels) -> Figure | None:
+    """Yang et al.'s three clocks, with their unadjusted model beside the adjusted one."""
+    rows, models = associations[associations["clock"].isin(YANG_CLOCKS)], (UNADJUSTED, ADJUSTED)
+    grouped = list(_by_group(rows, ADJUSTED)["outcome"].unique())
+    diseases = _odds_ratios(rows, ADJUSTED, per="unit")["outcome"].nunique()
+    if not grouped:
         return None
-    height = forest_height(max(3, ratios["outcome"].nunique()), 3)
-    drawn, axes = panels(1 if ratios.empty else 2, height=height)
-    years = years.assign(contrast=find.contrast_names(years, labels))
-    forest(axes[0], years, "contrast", _naming_clocks(labels), hue="clock")
-    axes[0].set_xlabel("Difference (years)")
-    if not ratios.empty:
-        _ratios(axes[1], ratios, labels)
-        axes[1].set_xlabel("Odds or rate ratio per SD")
+    heights = [forest_height(4, 1.5)] * len(grouped) + [forest_height(diseases, 1.5)] * bool(
+        diseases
+    )
+    drawn, axes = panels(2 * len(heights), 2, sum(heights) / len(heights), height_ratios=heights)
+    for side, model in enumerate(models):
+        column, by_group = axes[side::2], _by_group(rows, model)
+        for panel, outcome in zip(column, grouped, strict=False):
+            _draw_groups(panel, by_group[by_group["outcome"].eq(outcome)], facts, labels)
+            panel.set_title(f"{find.outcome_label(outcome, facts, labels)}, {model}")
+        if diseases:
+            _draw_odds(column[-1], _odds_ratios(rows, model, per="unit"), facts, labels)
+            column[-1].set(title=f"Each disease, {model}", xlabel="Odds ratio per year")
     legend_above(drawn)
     return drawn
 
 
-def _ratios(axes: Axes, rows: pd.DataFrame, labels: Labels) -> None:
-    forest(axes, rows, "outcome", _naming_clocks(labels), hue="clock", null=1, log=True)
-    axes.set_xlabel(RATIO)
+def _conclusive(associations: pd.DataFrame, facts: Facts) -> pd.DataFrame:
+    return find.without_circularity(associations, *facts["omitted"])
 
 
-def _naming_clocks(labels: Labels) -> Labels:
-    """As `levels`, the clocks keep their colours whichever of them a figure has."""
-    names = {clock: find.clock_name(clock, labels) for clock in CLOCKS}
-    return Labels(labels.names | names, labels.units, CLOCKS)
+def _by_group(rows: pd.DataFrame, model: str) -> pd.DataFrame:
+    is_group = rows["per"].eq("level") & rows["term"].ne("trend")
+    return rows[is_group & rows["model"].eq(model)].dropna(subset="estimate")
+
+
+def _odds_ratios(rows: pd.DataFrame, model: str, per: str) -> pd.DataFrame:
+    rows = find.main_rows(rows, model, per)
+    return rows[rows["measure"].eq("odds_ratio")].dropna(subset="estimate")
+
+
+def _draw_groups(axes: Axes, rows: pd.DataFrame, facts: Facts, labels: Labels) -> None:
+    if rows.empty:
+        return
+    first = rows.iloc[0]
+    forest(axes, rows, "term", labels, hue="whole_clock", row_label=str, hue_label=labels.clock)
+    reference = "Q1" if first["kind"] == "body shape" else "no disease"
+    unit = "years" if first["clock_unit"] == "year" else "SD"
+    title = find.outcome_label(first["outcome"], facts, labels)
+    axes.set(title=title, xlabel=f"Difference from {reference} ({unit})")
+
+
+def _draw_odds(axes: Axes, rows: pd.DataFrame, facts: Facts, labels: Labels) -> None:
+    if rows.empty:
+        return
+    outcome_label = partial(find.outcome_label, facts=facts, labels=labels)
+    named: dict[str, Any] = {"row_label": outcome_label, "hue_label": labels.clock}
+    forest(axes, rows, "outcome", labels, hue="whole_clock", null=1, log=True, **named)

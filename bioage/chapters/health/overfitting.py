@@ -1,44 +1,41 @@
-"""Yang et al.'s demonstration: clocks that fit their training rows closely lose associations."""
+"""Yang et al.'s demonstration: clocks that fit their training data closely lose associations."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 import pandas as pd
 
 from bioage.chapters.accuracy import accuracy_table, among
-from bioage.chapters.health.associations import Subject, associations, with_q_values
-from bioage.chapters.health.outcomes import Target
-from bioage.stats.design import Design
-
-if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks
-
-IN_SAMPLE = ("xgb_ba1", "xgb_ba2")
+from bioage.chapters.health.associations import associations, limited_age, with_q_values
+from bioage.chapters.health.outcomes import HealthOutcome
+from bioage.chapters.health.rows import differences, main_rows
+from bioage.chapters.health.tables import ADJUSTED, STK_BA
+from bioage.clocks.clock_set import ClockSet
 
 
-def errors(clocks: "Clocks") -> pd.DataFrame:
-    """The errors of the very ages that enter the regressions, in training and test rows."""
+def errors(clocks: ClockSet) -> pd.DataFrame:
+    """Returns the errors of the very ages that enter the regressions, in each split."""
     test = clocks.cohort.people["split"].eq("test")
     predictions: dict[tuple[str, ...], pd.Series] = {}
     for name, scores in clocks.paper.scores.items():
-        predictions[name, "train" if name in IN_SAMPLE else "cv"] = among(scores.predicted, ~test)
+        training = "train" if scores.clock.in_sample else "cv"
+        predictions[name, training] = among(scores.predicted, ~test)
         predictions[name, "test"] = among(scores.predicted, test)
     return accuracy_table(clocks.cohort, predictions)
 
 
-def change_from_stk_ba(
-    clocks: "Clocks", frame: pd.DataFrame, design: Design, targets: Sequence[Target]
-) -> pd.DataFrame:
-    """Each in-sample clock's adjusted difference in years, less STK-BA's.
+def change_from_stk_ba(clocks: ClockSet, outcomes: Sequence[HealthOutcome]) -> pd.DataFrame:
+    """Returns each in-sample clock's adjusted difference in years, less STK-BA's.
 
     The models are linear, so regressing the difference between two clocks gives the difference
     between their coefficients, with an interval that allows for their sharing the same people.
     """
-    scores, tables = clocks.paper.scores, []
-    for name in IN_SAMPLE:
-        predicted = scores[name].predicted - scores["stk_ba"].predicted
-        difference = Subject(name, predicted, predicted, frozenset(), family="pair")
-        table = associations(frame, design, difference, targets, ["adjusted"])
-        tables.append(table.query("term == '2+' or (term == 'continuous' and per == 'sd')"))
+    cross_fitted, tables = clocks.paper.scores[STK_BA], []
+    for scores in (each for each in clocks.paper.scores.values() if each.clock.in_sample):
+        gap = limited_age(scores) - limited_age(cross_fitted)
+        # Both are limited already, so their difference is given nothing further to limit.
+        difference = replace(scores, predicted=gap, unlimited=0 * gap)
+        table = associations(clocks.cohort, difference, outcomes, [ADJUSTED])
+        tables.append(differences(main_rows(table)).assign(whole_clock=""))
     shown = ["clock", "outcome", "term", "estimate", "ci_low", "ci_high", "se", "p", "q", "n"]
     return with_q_values(tables)[[*shown, "note"]]

@@ -1,33 +1,20 @@
-from dataclasses import replace
-from html import unescape
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import false_discovery_control
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
+from words import whole_report, words
 
-from bioage.chapter import ChapterResult
-from bioage.chapters.health import text
-from bioage.chapters.health.associations import Subject, associations, with_q_values
-from bioage.chapters.health.circularity import omissions
-from bioage.chapters.health.outcomes import body_shape, health_frame, targets_of
-from bioage.chapters.health.text import findings, overfitting, tables
 from bioage.clocks.ingredients import ingredients_of
-from bioage.cohort.assembly import read_cohort
-from bioage.cohort.eligibility import eligible
-from bioage.cohort.frames import design_of
+from bioage.cohort.body import body_shape
 from bioage.cohort.simulate import DISEASES, simulate, simulated_cohort
-from bioage.documents.document import Document
-from bioage.documents.figures.registry import available, draw
-from bioage.pipeline import run_study
-from bioage.results import Results
+from bioage.documents.figures.registry import draw
+from bioage.pipeline import load_cohort, run_study
 from bioage.stats.splines import choose_knots, natural_basis
 from bioage.study.questions import Outcome
 from bioage.study.settings import Study
-from bioage.tables.disclosure import protect
 
-ROWS = 3_000
+ROWS = 2_000
 BODY = ["height", "weight", "waist"]
 
 
@@ -36,41 +23,35 @@ def simulation():
     return simulate(ROWS, missing=0)
 
 
-def read(simulation, table=None, **settings):
-    study = Study.model_validate(simulation.settings | settings)
-    return eligible(read_cohort(study, simulation.table if table is None else table))
-
-
-@pytest.fixture(scope="module")
-def cohort(simulation):
-    return read(simulation)
-
-
 @pytest.fixture(scope="module")
 def excess(simulation):
     """True biological age less age."""
     return simulation.truth["biological_age"] - simulation.truth["age"]
 
 
-def examine(cohort, acceleration, markers=(), models=("adjusted",)):
-    clock = Subject("stack", cohort.people["age"] + acceleration, acceleration, frozenset(markers))
-    frame, design = health_frame(cohort), design_of(cohort)
-    return with_q_values([associations(frame, design, clock, targets_of(cohort), models)])
+def examine(simulation, acceleration, table=None, markers=BODY, **settings):
+    """The chapter, for a clock that the table brings."""
+    table = simulation.table if table is None else table
+    others = set(simulation.settings["units"]) - set(markers)
+    table = table.drop(columns=list(others)).assign(own_age=table["age"] + acceleration)
+    study = simulation.settings | {"clock": {"column": "own_age"}, "clocks": [], "units": {}}
+    study |= {"units": {name: simulation.settings["units"][name] for name in markers}}
+    return run_study(load_cohort(Study.model_validate(study | settings), table), ["health"], jobs=1)
 
 
 @pytest.fixture(scope="module")
-def found(cohort, excess):
-    return examine(cohort, excess, models=("crude", "adjusted"))
+def truth(simulation, excess):
+    return examine(simulation, excess, smallest_group=1)
 
 
-def row_of(table, outcome, term, per, model="adjusted"):
-    return table.set_index(["outcome", "term", "per", "model"]).loc[outcome, term, per, model]
+@pytest.fixture(scope="module")
+def found(truth):
+    return truth.tables["associations"].query("clock == 'own_age'")
 
 
-def document(cohort, table):
-    facts = {"covariates": cohort.study.covariates_for("health"), "adjusted_for_bmi": True}
-    chapter = ChapterResult({"associations": protect(table, 5)}, facts, {"circularity": "None."})
-    return Document(Results(cohort.study, {"health": chapter}, pd.DataFrame(), {}), [])
+def row_of(table, outcome, term, per, model="adjusted", clock="own_age"):
+    keys = ["clock", "outcome", "term", "per", "model"]
+    return table.set_index(keys).loc[clock, outcome, term, per, model]
 
 
 def test_body_shape_follows_the_published_formulas():
@@ -128,10 +109,36 @@ def test_adjusted_models_equal_a_fit_by_hand(by_hand, found, outcome, term, per,
     assert [ours["coefficient"], ours["se"]] == pytest.approx([coefficient, se], rel=1e-5)
 
 
-def test_the_planted_odds_ratio_is_found_and_an_sd_is_that_of_acceleration(found, excess):
+def test_the_planted_odds_ratio_is_found_and_an_sd_is_that_of_acceleration(found, truth):
     year, sd = (row_of(found, "heart_disease", "biological_age", per) for per in ("year", "sd"))
     assert 1 < year["ci_low"] < np.exp(DISEASES["heart_disease"][1]) < year["ci_high"]
-    assert sd["estimate"] == pytest.approx(year["estimate"] ** excess.std())
+    assert sd["estimate"] == pytest.approx(year["estimate"] ** truth.ages["acceleration"].std())
+    assert found.query("sd_of == 'acceleration'")["sd"].nunique() == 1
+
+
+def test_crude_allows_for_age_and_unadjusted_for_nothing(simulation):
+    noise = np.random.default_rng(2).normal(0, 5, ROWS)
+    table = examine(simulation, noise, markers=[], diseases=["hypertension"]).tables["associations"]
+    unadjusted, crude = (
+        row_of(table, "hypertension", "biological_age", "year", model)
+        for model in ("unadjusted", "crude")
+    )
+    assert crude["ci_low"] < 1 < crude["ci_high"] < unadjusted["ci_low"]
+
+
+def test_nested_models_use_the_same_participants(simulation, excess):
+    table = simulation.table.assign(
+        income=np.where(np.arange(ROWS) % 10, np.arange(ROWS) % 7, np.nan)
+    )
+    nested = {"covariates": [], "models": [["family_history"], ["income"]], "smallest_group": 1}
+    results = examine(simulation, excess, table, [], diseases=["cancer"], **nested)
+    sizes = results.tables["associations"].query("per == 'year'").set_index("model")["n"]
+    known = table["cancer"].notna()
+    assert sizes["unadjusted"] == known.sum()
+    assert set(sizes[["crude", "model_2", "adjusted"]]) == {table["income"][known].count()}
+    assert "Model 2 added family history. The adjusted model (Model 3) added income" in words(
+        results, "health", "methods"
+    )
 
 
 def test_a_test_given_on_two_scales_counts_once_among_the_q_values(found):
@@ -146,31 +153,39 @@ def test_an_unknown_status_is_not_no(simulation, excess):
     table.loc[:499, "cancer"] = ["don't know", None] * 250
     table = table.assign(diabetes=table["diabetes"].fillna(0))
     known = table["cancer"].isin(["no", "yes"])
-    found = examine(read(simulation, table, diseases=["cancer", "diabetes"]), excess)
+    results = examine(simulation, excess, table, [], diseases=["cancer", "diabetes"])
+    found = results.tables["associations"]
     cancer = row_of(found, "cancer", "biological_age", "year")
     assert (cancer["n"], cancer["cases"]) == (known.sum(), table["cancer"].eq("yes").sum())
     assert found.query("outcome == 'disease_count'")["n"].eq(known.sum()).all()
     assert row_of(found, "diabetes", "biological_age", "year")["n"] == ROWS
+    assert "unknown status" in results.cautions[0]
 
 
 def test_sparse_and_separated_outcomes_say_so_in_place_of_a_number(simulation, excess):
-    table = simulation.table.assign(rare=np.arange(ROWS) < 7, certain=excess > 0)
-    cohort = read(simulation, table, diseases=["rare", "certain"])
-    found = examine(cohort, excess)
-    assert found.query("kind == 'disease'")[["estimate", "p", "q"]].isna().all(axis=None)
-    said = unescape(findings.each_outcome(document(cohort, found), ["disease"]))
-    assert "no estimate for rare: too few events" in said
+    table = simulation.table.assign(cv=np.arange(ROWS) < 7, certain=excess > 0)
+    results = examine(simulation, excess, table, [], diseases=["cv", "certain"])
+    found = results.tables["associations"].query("kind == 'disease' and model == 'adjusted'")
+    assert found[["estimate", "p", "q"]].isna().all(axis=None)
+    said = whole_report(results)
+    assert "no estimate for cv (too few" in said and "Cross-validation" not in said
     assert "no estimate for certain" in said and "separated" in said
 
 
-def test_repeating_every_visit_adds_no_precision(cohort, excess, found):
-    def twice(frame):
-        return pd.concat([frame, frame], ignore_index=True)
-
-    parts = {name: twice(getattr(cohort, name)) for name in ("people", "measured", "columns")}
-    repeated = examine(replace(cohort, **parts), twice(excess))
-    once = found.query("model == 'adjusted'")
-    assert repeated["se"].to_numpy() == pytest.approx(once["se"].to_numpy(), rel=0.1)
+def test_one_extreme_participant_does_not_decide_an_estimate(simulation, excess, found):
+    extreme = excess.copy()
+    healthy = simulation.table.query("heart_disease == 0 and age < 30").index[0]
+    extreme[healthy] = 95
+    results = examine(simulation, extreme, markers=[], diseases=["heart_disease"])
+    usual, limited, unlimited = (
+        row_of(table, "heart_disease", "biological_age", "year", model)["estimate"]
+        for table, model in [
+            (found, "adjusted"),
+            *((results.tables["associations"], m) for m in ("adjusted", "unlimited")),
+        ]
+    )
+    assert abs(limited - usual) < abs(unlimited - usual) / 2
+    assert "affected <5 of the participants" in words(results, "health")
 
 
 @pytest.mark.parametrize(
@@ -188,51 +203,52 @@ def test_ingredients(outcome, included, excluded):
     assert included <= ingredients and not excluded & ingredients
 
 
-def test_an_outcome_that_is_a_marker_under_another_name_is_circular(simulation):
-    table = simulation.table.rename(columns={"bmi": "q17"})
-    markers = [{"column": "q17", "marker": "bmi"}, "height", "weight", "sbp", "mcv", "rdw"]
-    cohort = read(simulation, table, markers=markers, units={}, outcomes=["q17"], diseases=[])
-    (omission,) = omissions(cohort.inputs, targets_of(cohort)[-1:])
-    assert (omission.name, set(omission.markers)) == ("stack_without_q17", {"height", "weight"})
-
-
 @pytest.mark.parametrize(
     ("sign", "difference", "odds"),
     [
-        (1, "**higher** with two or more", "went with **more** "),
-        (-1, "**lower** with two or more", "went with **less** "),
-        (0, "**not clearly higher or lower** with two or more", "**not clearly associated**"),
+        (1, "was higher in participants with two", "positively associated with"),
+        (-1, "was lower in participants with two", "inversely associated with"),
+        (0, "not clearly higher or lower in participants", "not clearly associated with"),
     ],
 )
 def test_the_summary_follows_positive_reversed_and_null_results(
-    cohort, excess, sign, difference, odds
+    simulation, excess, sign, difference, odds
 ):
-    noise = pd.Series(np.random.default_rng(2).normal(0, 5, ROWS))
-    said = unescape(
-        text.summary(document(cohort, examine(cohort, sign * excess if sign else noise)))
-    )
+    acceleration = sign * excess if sign else np.random.default_rng(2).normal(0, 5, ROWS)
+    results = examine(simulation, acceleration, markers=[], diseases=["heart_disease", "diabetes"])
+    said = words(results, "health", "summary")
     assert difference in said and odds in said and "heart disease" in said
-    assert said.startswith("Allowing for age") and "(and BMI, for body shape)" in said
-    assert ("**more**" in said, "**less**" in said) == (sign == 1, sign == -1)
+    assert ("positively" in said, "inversely" in said) == (sign == 1, sign == -1)
 
 
-def test_no_conclusion_is_drawn_from_a_circular_result(cohort, excess):
-    doc = document(cohort, examine(cohort, excess, markers=["waist", "sbp"]))
-    assert "ABSI" not in text.summary(doc) and "hypertension" not in text.summary(doc)
-    assert "supports no conclusion" in findings.body_shape(doc)
+@pytest.mark.slow
+def test_a_clock_trained_on_death_stands_beside_and_a_disagreement_is_said(simulation, excess):
+    markers = list(simulation.settings["units"])
+    results = examine(simulation, -excess, markers=markers, diseases=["heart_disease", "diabetes"])
+    said = words(results, "health", "summary")
+    assert "On PanelAge, which was trained on death" in said and "disagreed" in said
+    table = results.tables["associations"].query("outcome == 'diabetes' and model == 'adjusted'")
+    circular = table.drop_duplicates("clock").set_index("clock")["circular"]
+    assert circular["panelage"] and not circular.filter(like="panelage_without_").item()
 
 
-@pytest.fixture(scope="module")
-def results(tmp_path_factory):
+def test_no_conclusion_is_drawn_from_a_circular_result():
+    outcome = {"column": "cancer", "ingredients": ["creatinine", "glucose", "crp"]}
+    study = {"clock": "light", "clocks": [], "diseases": [outcome]}
+    said = words(run_study(simulated_cohort(400, study=study), ["health"], jobs=1), "health")
+    assert "define cancer, so that association is circular and supports no conclusion" in said
+
+
+@pytest.mark.slow
+def test_the_absi_association_goes_with_its_markers_and_with_overfitting(tmp_path):
     settings = {
         "markers": [*BODY, "albumin", "creatinine", "alp", "bun", "mcv"],
         "diseases": ["heart_disease", "cancer"],
+        "clocks": [],
     }
-    cohort = simulated_cohort(900, study=settings)
-    return run_study(cohort, ["health"], "quick", cache=tmp_path_factory.mktemp("cache"), jobs=1)
-
-
-def test_the_absi_association_goes_with_its_ingredients_and_with_overfitting(results):
+    results = run_study(
+        simulated_cohort(900, study=settings), ["health"], "quick", tmp_path, jobs=1
+    )
     table = results.tables["associations"].query("outcome == 'absi' and model == 'adjusted'")
     absi = table.query("per == 'sd'").set_index("clock")
     assert absi.loc[["stack", "stack_without_absi"], "circular"].tolist() == [True, False]
@@ -244,18 +260,12 @@ def test_the_absi_association_goes_with_its_ingredients_and_with_overfitting(res
         absi.loc["xgb_ba2", "estimate"] - absi.loc["stk_ba", "estimate"]
     )
 
-
-def test_the_chapter_is_written_and_drawn(results, capsys):
-    doc = Document(results, [])
-    parts = [findings.body_shape, findings.disease_count, findings.comparators, overfitting.finding]
-    doc.say(*(part(doc) for part in [*parts, text.summary, text.methods]), *text.departures(doc))
-    tables.side_by_side(doc, "diseases", "Diseases.", ["disease"])
-    for table in (tables.ingredients, tables.groups, tables.comparators, tables.coefficients):
-        table(doc)
-    doc.appendix()
-    said = unescape(capsys.readouterr().out)
-    assert "most of its association" in said and "smaller with XGB-BA2" in said
-    assert "nan" not in said.split() and "stack_" not in said
-    figures = {"health_quintiles", "health_diseases", "health_overfitting"}
-    assert figures <= set(available(results))
-    assert all(draw(results, name).axes for name in figures)
+    said = whole_report(results)
+    assert "without them" in said and "smaller on XGB-BA2" in said and "stack_" not in said
+    poisson = results.tables["associations"].query("measure == 'rate_ratio' and per == 'year'")
+    slopes = poisson.query("model == 'adjusted'").set_index("clock")["coefficient"]
+    assert ("contradicts Yang" in said) == (slopes["xgb_ba2"] >= slopes["stk_ba"])
+    shown = draw(results, "health_quintiles").axes[0].lines[0].get_xdata()
+    valid = table.query("clock == 'stack_without_absi' and term.str.startswith('Q')")
+    assert list(shown) == list(valid["estimate"])
+    assert len(draw(results, "health_overfitting").axes) == 8

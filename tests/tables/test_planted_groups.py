@@ -1,0 +1,86 @@
+"""Attacks every table, sentence and figure of every registered chapter that suits the cohort."""
+
+import json
+
+import pandas as pd
+import pytest
+from matplotlib.text import Text
+from planted import RARE_NAMES, planted_cohort
+from words import whole_report
+
+from bioage.documents.figures.registry import drawings
+from bioage.pipeline import run_study
+from bioage.tables.marks import printable
+
+pytestmark = pytest.mark.slow
+SCENARIOS = {"one visit": {}, "three visits": {"rows": 300, "visits": 3}}
+
+
+@pytest.fixture(scope="module", params=SCENARIOS)
+def pair(request, tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+    cohorts = [planted_cohort(variant, **SCENARIOS[request.param]) for variant in (0, 1)]
+    return [run_study(cohort, effort="quick", cache=cache, jobs=1) for cohort in cohorts]
+
+
+def declared_tables(results):
+    for chapter in results.outline.values():
+        for shape in chapter.tables:
+            if len(results.tables.get(shape.name, ())):
+                yield shape, results.tables[shape.name]
+
+
+def pattern(shape, table):
+    """Each row's keys and printed counts, and which of its other numbers are given."""
+    shown = printable(table).filter(items=[*shape.keys, *shape.all_counts]).map(str)
+    given = table.filter(items=[*shape.statistics, *shape.shares]).notna()
+    return {tuple(row.items()) for row in shown.join(given).to_dict("records")}
+
+
+def test_two_cohorts_that_differ_only_in_small_groups_print_the_same_counts(pair):
+    first, second = ({s.name: pattern(s, t) for s, t in declared_tables(each)} for each in pair)
+    assert {"table_one_levels", "associations"} <= set(first) == set(second)
+    differing = {name: sorted(first[name] ^ second[name], key=str)[:4] for name in first}
+    assert {name: rows for name, rows in differing.items() if rows} == {}
+
+
+def test_no_count_is_small_and_none_leaves_a_small_remainder(pair):
+    for shape, table in declared_tables(pair[0]):
+        counts = table.filter(items=shape.all_counts).astype(float)
+        for part, whole in shape.parts.items():
+            if {part, whole} <= set(counts):
+                counts[f"{whole} - {part}"] = counts[whole] - counts[part]
+        assert not (counts.gt(0) & counts.lt(5)).any(axis=None), shape.name
+
+
+def test_no_count_is_a_few_short_of_the_cohorts(pair):
+    sizes = pair[0].tables["cohort_size"].query("split == 'all'")["n"]
+    for shape, table in declared_tables(pair[0]):
+        counts = table.filter(items=shape.counts).astype(float)
+        for size in sizes:
+            assert not (counts.lt(size) & counts.gt(size - 5)).any(axis=None), shape.name
+
+
+def test_no_rare_level_is_named_anywhere(pair):
+    results = pair[0]
+    figures = {name: drawing() for name, drawing in drawings(results).items() if drawing}
+    published = {
+        "run.json": json.dumps(results.run, default=str),
+        "report": whole_report(results),
+        **{name: table.to_csv() for name, table in results.tables.items()},
+        **{
+            f"figure {name}": " ".join(text.get_text() for text in figure.findobj(Text))
+            for name, figure in figures.items()
+            if figure
+        },
+    }
+    named = [
+        (w, name) for w, text in published.items() for name in RARE_NAMES if name in text.lower()
+    ]
+    assert named == []
+    assert "current" in published["report"].lower()
+
+
+def test_the_main_estimates_survive(pair):
+    rows = pair[0].tables["associations"].query("outcome == 'hypertension' and model == 'adjusted'")
+    assert len(rows) and pd.notna(rows["estimate"]).all()
