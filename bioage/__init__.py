@@ -14,6 +14,7 @@ _HOMES = {
     "write_report": "api",
     "train": "api",
     "predict": "api",
+    "explain": "api",
     "load_clock": "clocks.saving",
     "save_clock": "clocks.saving",
 }

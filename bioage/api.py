@@ -78,6 +78,29 @@ def predict(
     return with_other_columns(scores, others)
 
 
+def explain(
+    clock: Clock | Path | str,
+    table: pd.DataFrame | Study | Path | str,
+    out: Path | str,
+    person_id: str | int | None = None,
+    formats: Sequence[str] = ("html", "pdf"),
+    templates: Path | str | None = None,
+) -> list[Path]:
+    """Write one person's page into the folder `out`, and return its files.
+
+    `person_id` chooses the person, if the table has several.
+    """
+    from bioage.clocks.explanation import explain_person
+    from bioage.documents.person.publish import publish_person
+
+    _require_type("clock", clock, Clock | PathLike | str, "a clock, its name or its file")
+    _require_type("table", table, pd.DataFrame | Study | PathLike | str, "a frame, path or Study")
+    (chosen,) = clocks_to_apply([clock])
+    reading = read_for_scoring(table, [chosen], chosen.takes_sex)
+    person = explain_person(chosen, reading, None if person_id is None else str(person_id))
+    return publish_person(person, Path(out), formats, Path(templates) if templates else None)
+
+
 def read_for_scoring(
     table: pd.DataFrame | Study | Path | str, clocks: Sequence[Clock], needs_sex: bool
 ) -> Reading:

@@ -13,7 +13,15 @@ from bioage.errors import BioageError
 from bioage.reading.visits import visits_as_given
 
 _LEADING = ["biological_age", "acceleration", "log2_ratio"]
-_DETAILS = ["biological_age", "acceleration", "percentile", "ci_low", "ci_high", "information"]
+_DETAILS = [
+    "biological_age",
+    "acceleration",
+    "percentile",
+    "ci_low",
+    "ci_high",
+    "information",
+    "risk_10_years",
+]
 
 
 def predictions(clocks: Sequence[Clock], reading: Reading) -> pd.DataFrame:

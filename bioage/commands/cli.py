@@ -8,6 +8,7 @@ import typer
 from bioage.commands.build_panelage import build_panelage
 from bioage.commands.check import check
 from bioage.commands.clocks import clear_cache, clocks, predict, train
+from bioage.commands.explain import explain
 from bioage.commands.init import init
 from bioage.commands.nhanes import nhanes
 from bioage.commands.report import demo, report
@@ -29,6 +30,7 @@ for command in (
     clocks,
     train,
     predict,
+    explain,
     nhanes,
     build_panelage,
     simulate,

@@ -1,0 +1,1 @@
+"""One person's page. Its words are in reports/person/."""
