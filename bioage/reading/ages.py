@@ -26,6 +26,8 @@ def read_ages(table: Table, study: Study, column: str) -> pd.Series:
     """A column of ages in years. A band becomes its midpoint, and "90+" becomes missing."""
     unit = time_unit_of(table, column, study.units) or "years"
     cells = read_cells(table, column)
+    if role(column) is None and unit == time_unit(column) and cells["value"].median() <= OLDEST:
+        unit = "years"  # A header such as "age_month0" names the visit, and not the unit.
     units = {text: time_unit(text) for text in cells["unit"].dropna().unique()}
     inexact = cells["unreadable"] | cells["limit"].ne(0)
     inexact |= cells["unit"].isin([text for text in units if units[text] is None])

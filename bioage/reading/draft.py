@@ -187,14 +187,12 @@ def _markers(
     lines = ["markers:"]
     for entry in entries:
         reason = reasons.get(entry["column"])
-        lines.append(
-            f"  - {flow(entry)}" + (f"  {comment(f'SUGGESTED: {reason}')}" if reason else "")
-        )
-    unknown = [name for name in table.headers if name not in {*table.used, *reasons}]
-    unknown = islice(
-        (name for name in unknown if _could_be_a_marker(table, name)), MOST_UNKNOWN_COLUMNS
-    )
-    lines += [f"  # - {flow({'column': name, 'marker': 'NAME'})}" for name in unknown]
+        why = f"  {comment(f'SUGGESTED: {reason}')}" if reason else ""
+        lines.append(f"  - {flow(entry)}{why}")
+    known = {*table.used, *reasons}
+    unknown = (h for h in table.headers if h not in known and _could_be_a_marker(table, h))
+    for column in islice(unknown, MOST_UNKNOWN_COLUMNS):
+        lines.append(f"  # - {flow({'column': column, 'marker': 'NAME'})}")
     return [MARKERS, *lines] if accepted else [MARKERS, *(f"# {line}" for line in lines)]
 
 

@@ -81,11 +81,12 @@ def _could_be_follow_up(table: Table, column: str) -> bool:
     if holds_dates(table.cells[column]):
         return _event_named_in(column) != ""
     times = parse_numbers(table.cells[column], table.decimal)["value"]
+    if times.count() <= table.cells[column].count() / 2:
+        return False
     ids = columns_for(table, "id") or columns_for(table, "sample_id")
-    earliest = times.groupby(table.cells[ids[0]]).min() if ids else times
-    return bool(
-        times.count() > table.cells[column].count() / 2 and earliest.dropna().gt(0).mean() > 0.5
-    )
+    people = table.cells[ids[0]] if ids else times.index.to_series()
+    at_zero = people[times.le(0)].nunique()
+    return at_zero == 0 or at_zero < people[times.notna()].nunique() / 2
 
 
 def _describe(table: Table, event: str, column: str, is_the_events_own: bool) -> TimeColumn:

@@ -145,18 +145,20 @@ def with_copies_as_family(
     A family shares a split and a cluster, so a person entered twice can't be scored by a model
     that saw them.
     """
-    varied = measured.loc[:, measured.ne(measured.round()).any() | measured.max().gt(4)]
-    # Either half of a long panel is enough, so a copy with one corrected value is still found.
-    halves = [varied.iloc[:, start::2].join(people[["age", "sex"]]) for start in (0, 1)]
+    varied = measured.loc[:, measured.max().ne(1)]  # Without dipsticks, which most people share.
+    if varied.shape[1] < MARKERS_THAT_IDENTIFY:
+        return people
+    halves = [varied.iloc[:, start::2] for start in (0, 1)]
+    counts = [half.count(axis="columns") for half in halves]
+    hashes = [pd.util.hash_pandas_object(half, index=False) for half in halves]
+    person = pd.util.hash_pandas_object(people[["age", "sex"]], index=False)
+    # With age and sex, half a long panel is enough, so a copy with a corrected value is found.
+    panels = [(hashes[0] ^ hashes[1], sum(counts))]
+    panels += [(half ^ person, count) for half, count in zip(hashes, counts, strict=True)]
     links = []
-    for panel, extra in [(varied, 0), *((half, 2) for half in halves)]:
-        identifying = panel.count(axis="columns") >= MARKERS_THAT_IDENTIFY + extra
-        if identifying.any():
-            prints = pd.util.hash_pandas_object(panel, index=False)[identifying]
-            prints = prints[prints.duplicated(keep=False)]
-            links.append(
-                prints[people["id"][prints.index].groupby(prints).transform("nunique") > 1]
-            )
+    for prints, count in panels:
+        shared = prints[prints.duplicated(keep=False) & (count >= MARKERS_THAT_IDENTIFY)]
+        links.append(shared[people["id"][shared.index].groupby(shared).transform("nunique") > 1])
     copied = pd.Index([]).append([link.index for link in links]).unique()
     if copied.empty:
         return people

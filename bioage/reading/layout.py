@@ -129,7 +129,7 @@ def _stray_rows(table: Table) -> pd.Series:
     leading = table.cells.iloc[:, :2].astype("string[pyarrow]")
     opening = f"$|#|[-=_*]{{3}}|grand|{'|'.join(TOTALS)}"
     suspect = pd.Series(False, index=leading.index)
-    suspect.iloc[-5:] = True
+    suspect.iloc[:1] = suspect.iloc[-5:] = True
     for name, column in leading.items():
         suspect |= column.str.strip().str.lower().str.match(opening, na=False).to_numpy(bool)
         suspect |= column.eq(name).fillna(False).to_numpy(bool)

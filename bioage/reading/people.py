@@ -50,15 +50,25 @@ def identify(table: Table, study: Study, needs_sex: bool = True) -> Identity:
                 setattr(who, name, table.find(stated, name))
     has_repeats = bool(who.id and not table.cells[who.id].dropna().is_unique)
     if not who.date and (study.age_at or (has_repeats and not who.visit)):
-        who.date = _only(table, "date") or _only(table, "elapsed")
-    who.visit = who.visit or _only(table, "visit")
+        who.date = _column_of_times(table, study, who.id if has_repeats else None)
+    if not who.visit and len(columns_for(table, "visit")) == 1:
+        who.visit = find_role(table, "visit", None)
     with table.collecting():
         _identify_age(table, study, who, has_repeats)
     return who
 
 
-def _only(table: Table, wanted: str) -> str | None:
-    return find_role(table, wanted, None) if len(columns_for(table, wanted)) == 1 else None
+def _column_of_times(table: Table, study: Study, id_column: str | None) -> str | None:
+    """The plain column of dates or elapsed time, if it tells a person's visits apart."""
+    follow_up = {table.lookup(endpoint.time) for endpoint in study.endpoints}
+    for wanted in ("date", "elapsed"):
+        found = [name for name in columns_for(table, wanted) if name not in follow_up]
+        if id_column:
+            pairs = (table.cells[[id_column, name]].dropna().drop_duplicates() for name in found)
+            found = [pair.columns[1] for pair in pairs if not pair[id_column].is_unique]
+        if len(found) == 1:
+            return table.find(found[0], "date")
+    return None
 
 
 def _identify_age(table: Table, study: Study, who: Identity, has_repeats: bool) -> None:
@@ -71,7 +81,7 @@ def _identify_age(table: Table, study: Study, who: Identity, has_repeats: bool) 
         who.date = dated or find_role(table, "date", None) or (study.visit and who.visit)
     if who.age is None and not (who.birth_date and who.date):
         # Age at baseline serves for later visits only if their times are known.
-        if who.date or not has_repeats:
+        if not has_repeats or (who.date and role(who.date) in ("date", "elapsed")):
             who.age = find_role(table, "baseline_age", None, "age")
         who.age = who.age or find_role(table, "age_band", None, "age")
         if who.age is None:

@@ -56,9 +56,11 @@ def _column_of_tests(table: Table) -> str | None:
     for name in table.headers:
         plainly = has_results and role(name) == "test"
         if plainly or (not is_wide and _holds_names(table.cells[name])):
-            distinct = table.cells[name].dropna().unique()[:500]
-            known = {match.marker for cell in distinct for match in recognise(str(cell))[:1]}
-            if len(known) >= (1 if plainly else 3):
+            counts = table.cells[name].value_counts().head(500)
+            known = counts[[bool(recognise(str(cell))) for cell in counts.index]]
+            # Under any other header, a few chance names, such as the state "CA", are not enough.
+            mostly = len(known) >= 3 and known.sum() > counts.sum() / 3
+            if mostly or (plainly and len(known)):
                 scores[name] = len(known)
     return max(scores, key=scores.__getitem__, default=None)
 

@@ -14,6 +14,7 @@ from bioage.reading.table import Table
 from bioage.study.settings import Study
 
 BASELINE = keys("baseline, bl, base, enrolment, enrollment, randomisation, randomization, 基线")
+LONGEST_WAIT = 40  # Years. Times that all exceed it count from a calendar's start, not baseline.
 SCREENING = keys("screening, screen, sc, 筛选")
 
 
@@ -27,13 +28,10 @@ def read_visit_years(table: Table, study: Study, column: str, ids: pd.Series) ->
         dates = read_dates(table, [column], study.date_order)[0]
         return (dates - dates.groupby(ids).transform("min")).dt.days / IN_A_YEAR["days"]
     if unit := time_unit_of(table, column, study.units):
-        times = parse_numbers(cells, table.decimal)["value"]
-        is_calendar_year = unit == "years" and times.min() > 1900
-        return (
-            times - times.groupby(ids).transform("min")
-            if is_calendar_year
-            else times / IN_A_YEAR[unit]
-        )
+        years = parse_numbers(cells, table.decimal)["value"] / IN_A_YEAR[unit]
+        if years.count() > cells.count() / 2:
+            is_calendar = years.min() > LONGEST_WAIT
+            return years - years.groupby(ids).transform("min") if is_calendar else years
     years = each_distinct(cells, _years_in_label, float)
     return years if years.count() == cells.count() and years.max() > 0 else None
 

@@ -17,9 +17,10 @@ from bioage.study.text_files import encoding_of
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000  # Counted after aliases are expanded.
 PLAIN_TAGS = {"str", "int", "float", "bool", "null", "timestamp", "seq", "map", "value"}
+MODELS: list[type[Settings]] = [Study, *Settings.__subclasses__()]
 KEYS = {
     field.alias or key
-    for model in (Study, *Settings.__subclasses__())
+    for model in MODELS
     if model.__module__.startswith(__package__ or "")  # Not the catalogue's models.
     for key, field in model.model_fields.items()
 }

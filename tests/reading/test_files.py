@@ -112,6 +112,7 @@ def edited(inputs, tmp_path):
         lambda text: text + "Total" + ",9" * 15 + "\nMean" + ",9" * 15,
         lambda text: text.replace("0041,", text.splitlines()[0] + "\n0041,"),
         lambda text: text + text.splitlines()[5],
+        lambda text: text.replace("\n", "\n,," + ",-" * 13 + "\n", 1),
         lambda text: text.replace("\n", ",\n").replace(",\n", "\n", 1),
         lambda text: text.replace(",42.0,", ",4.2 g/dL,", 1),
         lambda text: text.replace(",male", ",M.\0", 1),

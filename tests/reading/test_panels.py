@@ -120,3 +120,8 @@ def test_the_olmsted_cohort_as_it_is(shared, read):
     assert (first["sex"], first["visit_label"]) == ("female", "-459")
     assert first["age"] == pytest.approx(57 - 459 / 365.25)
     assert first["hdl"] == pytest.approx(75 / 38.67, rel=0.001)
+
+
+def test_a_few_chance_names_make_no_list_of_results(clean, read):
+    states = ["CA", "MG", "NA", "K", *(f"State {letter}" for letter in "ABCDEFGHIJLOQRUV")] * 4
+    assert len(read(clean[["age", "sex", "MCV (fL)"]].assign(state=states))) == 80

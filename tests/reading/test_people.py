@@ -156,3 +156,15 @@ def test_days_are_counted_from_each_formats_own_epoch(faults, read, refusal, exp
     assert read(tmp_path / "c.xpt").people["age"][0] == pytest.approx(60)
     assert "1900, 1960 or 1970" in refusal(frame)
     assert read(frame.assign(date=40_179)).people["age"][0] == pytest.approx(60)
+
+
+def test_a_visit_in_ages_header_is_not_its_unit(clean, read):
+    cohort = read(clean.rename(columns={"age": "age_month0"}), age="age_month0")
+    assert cohort.people["age"].tolist() == clean["age"].tolist()
+
+
+def test_follow_up_does_not_date_the_visits(visits, read):
+    frame = visits.assign(days=[4000, 3635, 3270, 2905] * 20, died=np.repeat([0, 1], 40))
+    people = read(frame, survival={"time": "days", "event": "died", "unit": "days"}).people
+    assert people["visit"].tolist() == [1, 2, 3, 4] * 20
+    assert "visit_years" not in read(visits.assign(days=4000)).people
