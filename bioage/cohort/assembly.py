@@ -79,8 +79,8 @@ def read_in_detail(
     columns = pd.DataFrame(index=people.index)
     variables: dict[str, Variable] = {}
     if not scoring:
-        people = people.assign(**read_design(table, study))
         study = study.model_copy(update={"scan": scanned_columns(table, study, who)})
+        people = people.assign(**read_design(table, study))
         columns, variables = read_columns(table, study, who, people, markers)
         study = _with_known_ingredients(table, study, markers)
         copies = exact_copies(table, who.id, people, measured)

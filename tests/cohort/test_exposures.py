@@ -102,6 +102,12 @@ def test_a_scans_patterns_become_its_numeric_columns(load, table):
     assert load(table, scan=["x_*", "w"]).study.scan == ["x_1", "X_2", "w"]
 
 
+def test_a_column_that_a_pattern_finds_has_its_subsamples_weight(load, table):
+    variables = {"cadmium": {"weight": "half"}}
+    cohort = load(table, survey={"weight": "w"}, scan=["cad*"], variables=variables)
+    assert_allclose(cohort.people[design_for_columns(cohort, ["cadmium"]).weight], table["half"])
+
+
 def test_a_subgroup_that_is_an_amount_is_split_at_its_median(load, table):
     levels = subgroup_levels(load(table, subgroups=["income"]), "income")
     edge = float(levels.cat.categories[1].removeprefix("≥"))

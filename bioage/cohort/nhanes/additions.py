@@ -1,7 +1,7 @@
 """Any other variable of CDC's, with its label, its subsample's weight and its doubtful codes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from bioage.cohort.nhanes.cycles import Cycle, pooled_weight
+from bioage.cohort.nhanes.cycles import Cycle, pooled_weight, spans
 from bioage.cohort.nhanes.files import Source, read_file, read_labels
 from bioage.cohort.nhanes.harmonise import Harmonised
 from bioage.cohort.nhanes.variables import variable_map
@@ -59,12 +59,15 @@ def add_variables(
     """Return the table with the requested columns, and the study file's entry for each."""
     table, gaps = data.table.set_index("id"), list(data.gaps)
     found: dict[str, _Found] = {}
-    weights, weight_names, offered = [], set(), set()
+    with_file, weights, weight_names, offered = [], [], set(), set()
     for cycle in data.cycles:
         adults = table.index[table["cycle"] == cycle.label]
         path = _find_file(request, cycle, source)
         if path is None:
+            absent = cycle.file_name(request.stems[0])
+            gaps.append(f"{cycle.label}: no {request.names[0]}, as {absent} was not found.")
             continue
+        with_file.append(cycle)
         frame, labels = read_file(path).reindex(adults), read_labels(path)
         offered |= set(frame.columns)
         for column, name in _matching(request, frame).items():
@@ -87,22 +90,20 @@ def add_variables(
             raise BioageError(f'--add: the table has "{column}" already. Use NAME=FILE:VARIABLE.')
         columns[column] = pd.concat(variable.values)
         entries[column] = _entry(variable, columns[column], weight, sorted(weight_names))
-        gaps += [
-            f"{cycle.label}: no {column}, as no file {cycle.file_name(request.stems[0])} with it "
-            "was found."
-            for cycle in data.cycles
-            if cycle.label not in variable.labels
-        ]
-        if (
-            len(units := {_split_label(label)[1] for label in variable.labels.values()} - {None})
-            > 1
-        ):
-            gaps.append(
-                f"{column}: CDC's labels give it in {' and '.join(sorted(map(str, units)))}. "
-                "Nothing was converted, so check each cycle's documentation."
-            )
+        gaps += _cautions(column, variable, with_file)
     table = table.drop(columns=list(columns), errors="ignore").join(pd.DataFrame(columns))
     return replace(data, table=table.reset_index(), gaps=gaps), entries
+
+
+def _cautions(column: str, variable: _Found, cycles: Sequence[Cycle]) -> Iterator[str]:
+    if lacking := [cycle for cycle in cycles if cycle.label not in variable.labels]:
+        yield f"{spans(lacking)}: no {column}, as the file has none."
+    units = {unit for label in variable.labels.values() if (unit := _split_label(label)[1])}
+    if len(units) > 1:
+        yield (
+            f"{column}: CDC's labels give it in {' and '.join(sorted(units))}. "
+            "Nothing was converted, so check each cycle's documentation."
+        )
 
 
 def _find_file(request: Request, cycle: Cycle, source: Source) -> Path | None:
