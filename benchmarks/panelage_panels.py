@@ -89,6 +89,13 @@ def inflammation_ages(clocks: ClockSet) -> bool:
     return min(shares) >= LEAST_SHARE_OLDER
 
 
+def print_birthday_step(clocks: ClockSet) -> None:
+    """Print how far the shipped clock's score moves when a birthday changes a person's fold."""
+    people = PANELAGE.inputs(clocks.cohort)
+    step = (PANELAGE.score(people) - PANELAGE.score(people.assign(age=people["age"] - 1e-6))).abs()
+    print(f"A birthday moves it by {step.median():.2f} years, and {step.quantile(0.99):.2f} in 1%.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
@@ -104,6 +111,7 @@ def main() -> None:
         random_panels_hold(clocks, scorer, learners),
         inflammation_ages(clocks),
     ]
+    print_birthday_step(clocks)
     raise SystemExit(0 if all(reached) else 1)
 
 

@@ -27,7 +27,7 @@ class Explanation:
             `information` and `flag`. What the clock doesn't give is missing.
         shown: The place in `visits` of the one that is explained.
         markers: `marker`, and its `value` and `typical` value in the table's `unit`, and `part`.
-        typical_score: The score of a typical person, from which the parts count.
+        typical_score: The score from which the parts count.
         systems: `label`, `score`, `acceleration`, `percentile`, and the number of `markers`.
         course: `visits`, scored again on the markers that they share. Empty without two scores.
         shared_markers: The number of those markers.
