@@ -15,10 +15,11 @@ from bioage.cohort.variables import (
     reserved_names,
     scanned_columns,
 )
+from bioage.reading.candidates import find_marker
 from bioage.reading.catalogue import catalogue
 from bioage.reading.formats import data_hash, load_table
 from bioage.reading.ids import exact_copies, with_copies_as_family
-from bioage.reading.markers import find_marker, read_markers
+from bioage.reading.markers import read_markers
 from bioage.reading.measurements import Measurement
 from bioage.reading.notes import Note
 from bioage.reading.panels import as_panels

@@ -44,7 +44,7 @@ def read_variable(table: Table, column: str) -> pd.Series:
         return cells["value"]
     texts = codes.read_codes(table, column)
     if codes.is_yes_no(texts):
-        return codes.read_yes_no(table, column, {"present": [], "absent": []})
+        return codes.read_yes_no(table, column, {"present": [], "absent": []}, lone_yes=True)
     is_measured = cells["value"][~odd].nunique() > MOST_NUMBERED_LEVELS
     if is_measured and cells["limit"].ne(0).any():
         return read_concentrations(table, column)

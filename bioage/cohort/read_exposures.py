@@ -14,8 +14,8 @@ from bioage.cohort.cells import (
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.model import user_column, weight_column
 from bioage.reading import codes
+from bioage.reading.candidates import find_marker
 from bioage.reading.catalogue import marker_named
-from bioage.reading.markers import find_marker
 from bioage.reading.measurements import Measurement
 from bioage.reading.table import Table, quoted
 from bioage.study.questions import ExposureSettings, Trial

@@ -41,6 +41,11 @@ class Marker(Settings):
     measures_exposure: str | None = None
 
     @property
+    def is_ratio(self) -> bool:
+        """Return whether it is a ratio, in whose name the order of the words matters."""
+        return "ratio" in self.label.split()
+
+    @property
     def short_name(self) -> str:
         """Return the name that laboratories print, which is the first after the label."""
         return self.synonyms[1]

@@ -334,7 +334,7 @@ markers:
     fixed_units: {LBXSAPSI: U/L, LBDSAPSI: U/L, ukb 30610: U/L}
     median: [40, 260]
     usual: [35, 135]
-    possible: [3, 6000]
+    possible: [3, 15000]
   ggt:
     label: Gamma-glutamyl transferase
     panel: Liver and proteins

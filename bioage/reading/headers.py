@@ -127,7 +127,7 @@ def name_index() -> dict[str, list[str]]:
         lines = "\n".join(" ".join(name_words(text)) for text in texts)
         for line in f"{lines}\n{_respelt(lines, 'name_spellings')}".splitlines():
             # Albumin to globulin is not globulin to albumin.
-            for spelling in _spellings(line.split())[: 1 if "ratio" in marker.label.split() else 2]:
+            for spelling in _spellings(line.split())[: 1 if marker.is_ratio else 2]:
                 if name not in index[spelling]:
                     index[spelling].append(name)
     return dict(index)

@@ -7,7 +7,6 @@ import numpy as np
 
 from bioage.errors import BioageError
 from bioage.reading.candidates import Candidate, find_candidates, held_twice
-from bioage.reading.candidates import find_marker as find_marker  # TRANSITIONAL
 from bioage.reading.catalogue import catalogue, marker_named
 from bioage.reading.measurements import LOGGED_UNIT, Measurement, question, read_measurement
 from bioage.reading.table import Table, quoted

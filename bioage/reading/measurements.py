@@ -15,7 +15,7 @@ from bioage.reading.missing import require_no_codes
 from bioage.reading.mixed_units import require_no_step, require_one_cluster
 from bioage.reading.numbers import parse_numbers
 from bioage.reading.table import Table, how_to_confirm, how_to_ignore, quoted
-from bioage.reading.units import FEWEST_FOR_A_MEDIAN, UnitDoubt, Units
+from bioage.reading.units import FEWEST_FOR_A_MEDIAN, Trust, UnitDoubt, Units
 
 NO_UNIT = keys("-, na, none, unit, units")
 # The unit of a logged column, such as "ln(mg/L)" or "ln(1 + mg/dL)".
@@ -217,11 +217,12 @@ class _Reader:
         require_no_codes(self.table, self.column, values[kept].drop(at_limits, errors="ignore"))
         if not confirmed:
             require_one_cluster(values, units, vouched)
-        if not (confirmed or (vouched and unit)):
-            require_no_step(values, units)
+        if not (confirmed or vouched):
+            require_no_step(values, units, self.table.cells)
         if unit is None or unit in units.unclear:
-            return units.infer(median, few, units.unclear.get(unit or ""), confirmed)
-        units.require_uncontradicted(median, few, unit, confirmed)
+            return units.infer(median, few, units.unclear.get(unit or ""), confirmed or vouched)
+        trust: Trust = "confirmed" if confirmed else "study file" if vouched else "table"
+        units.require_uncontradicted(median, few, unit, trust)
         return unit
 
     def _converted(self, values: pd.Series, units: Units, unit: str) -> pd.Series:

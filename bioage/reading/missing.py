@@ -22,6 +22,7 @@ CODE_SHAPES = CODE_SHAPES[CODE_SHAPES >= 7]
 SMALLEST_SHARE = 0.0005  # In a large table, a few real values coincide.
 SMALLEST_PILE = 3
 FEWEST_OTHER_VALUES = 5
+ENOUGH_FOR_TAILS = 100  # In fewer values, gaps at the ends are a matter of chance.
 MOST_LEVELS = 10  # A column with more distinct values is a measurement, not a set of levels.
 SPIKE = 5  # A code among real values is this many times as common as any of its neighbours.
 
@@ -61,42 +62,45 @@ def suspected_codes(numbers: pd.Series) -> dict[float, int]:
     """Return each value that looks like a code for missing, with its count, in rising order."""
     array = numbers.to_numpy(dtype=float)
     values, counts = np.unique(array[np.isfinite(array)], return_counts=True)
-    shaped = _shaped_like_codes(values)
+    shaped = np.isin(np.abs(values).astype(np.float32), CODE_SHAPES)
+    is_levels = (~shaped).sum() <= MOST_LEVELS and bool((values % 1 == 0).all())
+    shaped &= is_levels | ~np.isin(values, (7, 8, 9))
     if counts[~shaped].sum() < FEWEST_OTHER_VALUES:
         return {}
-    suspect = _beyond_a_gap(values, counts, shaped) | _negative_codes(values, counts)
-    if len(values) > MOST_LEVELS:
-        suspect |= _spikes(values, counts, shaped)
+    is_pile = counts >= max(SMALLEST_PILE, SMALLEST_SHARE * counts.sum())
+    suspect = _beyond_a_gap(values, counts, shaped, is_pile) | _negative_codes(values)
+    if not is_levels:
+        suspect |= _spikes(values, counts, shaped) & is_pile
     return dict(zip(values[suspect].tolist(), counts[suspect].tolist(), strict=True))
 
 
-def _shaped_like_codes(values: np.ndarray) -> np.ndarray:
-    return np.isin(np.abs(values).astype(np.float32), CODE_SHAPES)
-
-
-def _beyond_a_gap(values: np.ndarray, counts: np.ndarray, shaped: np.ndarray) -> np.ndarray:
+def _beyond_a_gap(
+    values: np.ndarray, counts: np.ndarray, shaped: np.ndarray, is_pile: np.ndarray
+) -> np.ndarray:
     """Mark piles that the other values stop short of. A top code or a limit has no such gap."""
-    ordinary = np.flatnonzero(~shaped)
-    median = values[
-        ordinary[np.searchsorted(counts[ordinary].cumsum(), counts[ordinary].sum() / 2)]
-    ]
-    is_pile = counts >= max(SMALLEST_PILE, SMALLEST_SHARE * counts.sum())
+    ordinary, total = np.flatnonzero(~shaped), counts[~shaped].sum()
+    median = values[ordinary[np.searchsorted(counts[ordinary].cumsum(), total / 2)]]
     suspect = np.zeros(len(values), dtype=bool)
     for outwards, edge in ((1, ordinary[-1]), (-1, ordinary[0])):
         outermost = values[edge::-outwards][:5]
         step = np.abs(np.diff(outermost)).max(initial=0)
-        # Any value can be a code if it lies twice as far out as all others, like a BMI of 0.
-        if len(ordinary) > MOST_LEVELS and is_pile[edge] and counts[edge] < counts.sum() / 2:
-            suspect[edge] = abs(outermost[0] - outermost[1]) > abs(outermost[1] - median) > 0
+        # Any value can be a code if it lies twice as far out as all others. A 0 needs less.
+        if len(ordinary) > MOST_LEVELS and total >= ENOUGH_FOR_TAILS and is_pile[edge]:
+            beyond, within = abs(outermost[0] - outermost[1]), abs(outermost[1] - median)
+            within /= 2 if values[edge] == 0 else 1
+            suspect[edge] = beyond > within > 0 and counts[edge] < total / 2
         for position in np.arange(len(values))[edge::outwards][1:]:
-            gap = abs(values[position] - values[edge])
-            reach = max(abs(values[edge] - median), abs(values[edge]) / 2, step)
-            suspect[position] = gap > (1.5 * step if is_pile[position] else 2 * reach)
+            gap, reach = abs(values[position] - values[edge]), abs(values[edge] - median)
+            if is_pile[position]:
+                least = reach * (0.5 if total < ENOUGH_FOR_TAILS else 0.07)
+                suspect[position] = gap > max(1.5 * step, least)
+            elif set(f"{abs(values[position]):.10g}") == {"9"}:  # Even one 999, if far enough.
+                suspect[position] = gap > 2 * max(reach, abs(values[edge]) / 2, step)
             edge = edge if suspect[position] else position
     return suspect
 
 
-def _negative_codes(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
+def _negative_codes(values: np.ndarray) -> np.ndarray:
     """Mark a few negative whole numbers in a column that is otherwise never negative."""
     negative = values < 0
     few = 0 < negative.sum() <= 4 and negative.sum() < len(values) - 1
@@ -109,14 +113,14 @@ def _negative_codes(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
 def _spikes(values: np.ndarray, counts: np.ndarray, shaped: np.ndarray) -> np.ndarray:
     """Mark codes among the real values, such as a CRP of 99, which their count gives away."""
     suspect = np.zeros(len(values), dtype=bool)
-    for position in np.flatnonzero(shaped[:-1] & (counts[:-1] >= 2 * SPIKE)):
+    for position in np.flatnonzero(shaped[1:]) + 1:  # The lowest value may be a detection limit.
         near = np.abs(values - values[position]) <= 0.25 * abs(values[position])
         near[max(position - 3, 0) : position + 4] = True
-        is_single_digit = values[position] in (7, 8, 9)
-        commonest = counts[near & ~shaped].max(initial=1)
-        suspect[position] = (
-            position > 0 and not is_single_digit and counts[position] >= SPIKE * commonest
-        )
+        neighbours = counts[near & ~shaped]
+        # A top code holds a whole tail, so it is judged against all of its neighbours together.
+        is_top = not (~shaped[position:]).any()
+        usual = max(neighbours.max(initial=1), neighbours.sum() / 2 if is_top else 0)
+        suspect[position] = counts[position] >= SPIKE * (usual + 1)
     return suspect
 
 

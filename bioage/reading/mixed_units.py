@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from bioage.reading.table import quoted
 from bioage.reading.units import FEWEST_FOR_A_MEDIAN, UnitDoubt, Units
 
 ADVICE = "Convert them to one unit, or add a column of units after it."
+MOST_GROUPS = 20
 
 
 def require_one_cluster(values: pd.Series, units: Units, vouched: bool) -> None:
@@ -20,18 +22,21 @@ def require_one_cluster(values: pd.Series, units: Units, vouched: bool) -> None:
         start, end = units.span("usual", other)
         # A long tail thins out on its way to the other unit's range; a second unit leaves a gap.
         if start > high:
-            approach = values.between(min(start / 1.5, (start * high) ** 0.5), start, "left")
+            way = min(start / 1.5, (start * high) ** 0.5), start
         elif end < low:
-            approach = values.between(end, max(end * 1.5, (end * low) ** 0.5), "right")
+            way = end, max(end * 1.5, (end * low) ** 0.5)
         else:
             continue
+        approach = (values.between(*way) & ~strays).sum()
+        # So that they compare as densities: the other unit's range is often much the wider.
+        wider = np.log(end / start) / np.log(way[1] / way[0]) if start > 0 else 1
         strays = strays & (values != 0)
         # Impossible values are blanked, which is right for a few slips of the keyboard.
         harmless = not units.possible(values[strays], main).any()
         lenient = vouched or units.known[other].use == "rare"
         share = 0.02 if harmless or lenient else 0.001
         handful = 10 if lenient and not harmless else 3
-        if strays.sum() >= max(handful, share * len(values), 3 * approach.sum()):
+        if strays.sum() >= max(handful, share * len(values), max(3, wider) * approach):
             raise UnitDoubt(
                 f"{strays.sum():,} values, from this row on, look like {units.marker.label} in "
                 f"{other}, and the rest like {main}. {ADVICE}",
@@ -40,7 +45,7 @@ def require_one_cluster(values: pd.Series, units: Units, vouched: bool) -> None:
             )
 
 
-def require_no_step(values: pd.Series, units: Units) -> None:
+def require_no_step(values: pd.Series, units: Units, cells: pd.DataFrame) -> None:
     """Refuse a jump by a conversion factor part-way down, for units whose ranges overlap."""
     values = values.iloc[:: len(values) // 50_000 + 1]  # Ranking is slow, and this is plenty.
     numbers, count = values.to_numpy(), len(values)
@@ -60,10 +65,21 @@ def require_no_step(values: pd.Series, units: Units) -> None:
         for large in common:
             factor = np.log(units.known[large].factor / units.known[small].factor)
             if factor > np.log(1.9) and abs(step - factor) < 0.22 * factor:
+                sorter = _changes_near(cells.loc[values.index], cut)
+                where = f"where {quoted(sorter)} changes" if sorter else "about here"
                 raise UnitDoubt(
-                    f"{units.marker.label} jumps {np.exp(step):.1f}-fold about here, as it would "
-                    f"between {large} and {small}. {ADVICE}",
+                    f"{units.marker.label} jumps {np.exp(step):.1f}-fold {where}. The rows may "
+                    f"be sorted into groups that really differ, or change between {large} and "
+                    f"{small}. If it is the unit, add a column of units after it.",
                     row=values.index[cut],
-                    if_real="If the rows are sorted by something that explains it, such as an "
-                    "outcome,",
+                    if_real="If the difference is real,",
                 )
+
+
+def _changes_near(cells: pd.DataFrame, position: int) -> str | None:
+    """Return a column that the rows are sorted by, and whose value changes about here."""
+    for name, column in cells.items():
+        changes = np.flatnonzero(np.diff(pd.factorize(column)[0]))
+        if len(changes) < MOST_GROUPS and (abs(changes - position) < len(cells) / 20).any():
+            return str(name)
+    return None

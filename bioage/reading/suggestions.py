@@ -21,6 +21,8 @@ from bioage.reading.units import Units
 
 LEAST_LIKENESS = 80  # Of 100, by RapidFuzz's ratio.
 SHORTEST_ABBREVIATION = 3
+SHORTEST_MISSPELLING = 5  # A near miss of a shorter word is usually another word.
+MOST_MEANINGS = 4
 FEWEST_DISTINCT = 5  # Fewer values than this are codes, not results.
 MOST_VALUES = 2_000  # Enough to judge a range by.
 # Where words meet without a space: "totChol", "HDLChol", "glucose1".
@@ -92,33 +94,55 @@ def _runs(parts: list[str]) -> Iterator[tuple[list[str], list[str]]]:
             yield parts[start : start + length], parts[:start] + parts[start + length :]
 
 
-def _likely_markers(header: str) -> Iterator[list[str]]:
-    """Yield groups of markers that are equally like the header, the likeliest first."""
+def _likely_markers(header: str) -> list[list[str]]:
+    """Return groups of markers that are equally like the header, the likeliest first."""
+    parts, other_meanings = _name_parts(header), set(parted(VOCABULARY["other_meanings"]))
+    if _names_two_markers(parts):
+        return []
+    groups: dict[float, set[str]] = {}
+    for run, rest in _runs(parts):
+        length = len("".join(run))
+        if other_meanings.isdisjoint(rest) and (length > 1 or not rest):
+            for name, likeness in _likenesses(run).items():
+                groups.setdefault(length * (likeness / 100) ** 3, set()).add(name)
+    # If the values veto the best match, a much poorer one is no better a guess.
+    scores = [score for score in sorted(groups, reverse=True) if score >= 0.7 * max(groups)]
+    return [sorted(groups[score]) for score in scores]
+
+
+def _names_two_markers(parts: list[str]) -> bool:
+    """Return whether the header is a ratio or a product of two markers, such as AST/ALT."""
+    for run, rest in _runs(parts):
+        if first := markers_called(run):
+            second = {n for words, _ in _runs(rest) if words[0][1:] for n in markers_called(words)}
+            return bool(second) and second.isdisjoint(first)
+    return False
+
+
+def _likenesses(run: list[str]) -> dict[str, float]:
+    """Return the markers that these words name, misspell or abbreviate, each scored out of 100."""
     from rapidfuzz import fuzz, process
 
-    index, other_meanings = name_index(), set(parted(VOCABULARY["other_meanings"]))
-    ratios = {
-        name for name, marker in catalogue().markers.items() if "ratio" in marker.label.split()
-    }
+    text, index, markers = "".join(run), name_index(), catalogue().markers
+    if exact := markers_called(run):
+        return dict.fromkeys(exact, 100.0)
+    if len(text) < SHORTEST_ABBREVIATION or text.isdigit():
+        return {}
     spellings = [spelling for spelling in index if " " not in spelling]
-    groups: dict[float, list[str]] = {}
-    for run, rest in _runs(_name_parts(header)):
-        if other_meanings & set(rest):
-            continue
-        text = "".join(run)
-        scores = dict.fromkeys(markers_called(run) if len(text) > 1 or not rest else [], 100.0)
-        if not scores and len(text) >= SHORTEST_ABBREVIATION and not text.isdigit():
-            alike = process.extract(text, spellings, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
-            begun = [(s, LEAST_LIKENESS, 0) for s in spellings if s.startswith(text)]
-            # A near miss on a short word is usually another word, and on a ratio its inverse.
-            for spelling, likeness, _ in [*begun, *reversed(alike if len(text) > 4 else [])]:
-                scores |= dict.fromkeys(set(index[spelling]) - ratios, likeness)
-        # Words that name a second marker make it a ratio or a product of the two.
-        others = {n for other, _ in _runs(rest) if other[0][2:] for n in markers_called(other)}
-        for name, likeness in scores.items():
-            if not others or name in others:
-                groups.setdefault(len(text) * (likeness / 100) ** 3, []).append(name)
-    yield from (sorted(set(groups[score])) for score in sorted(groups, reverse=True))
+    longer = [spelling for spelling in spellings if spelling.startswith(text)]
+    # A word that begins many markers' names, such as "total", abbreviates none of them.
+    if len({name for spelling in longer for name in index[spelling]}) > MOST_MEANINGS:
+        return {}
+    alike = [(spelling, LEAST_LIKENESS + len(text) / len(spelling)) for spelling in longer]
+    if len(text) >= SHORTEST_MISSPELLING:
+        found = process.extract(text, spellings, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS)
+        alike += [(spelling, likeness) for spelling, likeness, _ in found]
+    return {
+        name: likeness
+        for spelling, likeness in sorted(alike, key=lambda pair: pair[1])
+        for name in index[spelling]
+        if not markers[name].is_ratio  # A near miss of a ratio is often its inverse.
+    }
 
 
 def _fitting_units(name: str, header: str, values: pd.Series) -> list[str]:

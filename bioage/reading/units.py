@@ -1,6 +1,7 @@
 """Settling a column's unit. A doubt is always a question for the user."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,9 @@ from bioage.reading.table import quoted
 
 FEWEST_FOR_A_MEDIAN = 20
 FAR_FROM_USUAL = 2  # A single value is suspect from this many times beyond the usual range.
+
+# Who stands behind a column: only its table, a unit in the study file, or `confirmed` there.
+Trust = Literal["table", "study file", "confirmed"]
 
 
 class UnitDoubt(Exception):
@@ -78,42 +82,35 @@ class Units:
             and (self.known[unit].use == "common" or self.holds("usual", unit, median))
         ]
 
-    def infer(self, median: float, few: bool, among: Sequence[str] | None, confirmed: bool) -> str:
-        """Return the one unit that fits values which state none."""
-        label = self.marker.label
-        if not confirmed:
-            self._require_no_look_alike(median)
-        fitting = self.fitting(median, among, few)
+    def infer(self, median: float, few: bool, among: Sequence[str] | None, vouched: bool) -> str:
+        """Return the one unit that fits values which state none. `vouched` allows any median."""
+        self.require_no_look_alike(median)
+        label, fitting = self.marker.label, self.fitting(median, among, few)
         allowing = [u for u in among or self.inferable if self.holds("possible", u, median)]
-        if len(settled := fitting or (allowing if confirmed else [])) == 1:
+        if len(settled := fitting or (allowing if vouched else [])) == 1:
             return settled[0]
         if settled:
             problem = f"its values (median {median:.3g}) fit {label} in {' and in '.join(settled)}."
             raise UnitDoubt(problem, choices=settled)
-        stating = f"If the values are real, state {' or '.join(allowing)} under `units`, and"
-        stating = stating if len(allowing) > 1 else f"If they are real, in {''.join(allowing)},"
         raise UnitDoubt(
             f"the median is {median:.3g}, which is unusual for {label} in "
             f"{' and '.join(among or ['every common unit'])}. It may be a different test.",
-            choices=self.fitting(median, among or self.distinct, few),
-            if_real=stating if allowing else "",
+            choices=[*allowing, *self.fitting(median, among or self.distinct, few)],
         )
 
-    def require_uncontradicted(self, median: float, few: bool, unit: str, confirmed: bool) -> None:
+    def require_uncontradicted(self, median: float, few: bool, unit: str, trust: Trust) -> None:
         """Question a stated unit that makes the median impossible, or a cohort's implausible."""
         others = [u for u in self.inferable if self.known[u] != self.known[unit]]
         fitting = self.fitting(median, others, few)
         is_possible = self.holds("possible", unit, median)
-        if few and (is_possible or not fitting):
-            return  # Impossible values are blanked or flagged, as they would be in a larger table.
-        is_plausible = self.holds("median", unit, median)
-        if self.marker.stated_median:
-            is_plausible = self.holds("stated_median", unit, median) and (
-                is_plausible or not fitting
-            )
-        if is_possible and (is_plausible or confirmed):
+        if (is_possible and (few or trust == "confirmed")) or (few and not fitting):
+            return  # A few impossible values are blanked or flagged, as in a larger table.
+        self.require_no_look_alike(median)
+        is_contradicted = bool(fitting) and not self.holds("median", unit, median)
+        limits = "stated_median" if self.marker.stated_median else "median"
+        is_plausible = trust == "study file" or self.holds(limits, unit, median)
+        if is_possible and is_plausible and not is_contradicted:
             return
-        self._require_no_look_alike(median)
         verdict = "implausible" if is_possible else "impossible"
         better = f" and usual in {' or '.join(fitting)}" if fitting else ""
         raise UnitDoubt(
@@ -141,7 +138,8 @@ class Units:
             if units.span("usual", other)[0] > high or units.span("usual", other)[1] < low
         }
 
-    def _require_no_look_alike(self, median: float) -> None:
+    def require_no_look_alike(self, median: float) -> None:
+        """Question a median that is typical of another test which often has this header."""
         if not self.marker.look_alike or self.fitting(median):
             return
         alike = marker_named(self.marker.look_alike)
