@@ -43,7 +43,8 @@ class Census:
                     self._hide_cells(compared, other)
         events = {g: group_of(g, YES) for g in groupings if g.is_endpoint}
         shown = {g: self.size(yes)[0] for g, yes in events.items() if yes not in self.hidden}
-        self.hidden |= {events[cause] for cause in self.revealing_causes(shown)}
+        for cause in self.revealing_causes(shown):
+            self.hidden |= {group_of(cause, level) for level in cause.levels}
 
     @classmethod
     def of(cls, cohort: Cohort) -> "Census":
@@ -120,7 +121,9 @@ class Census:
         grid = np.arange(len(cells)).reshape(len(sides[0]), len(sides[1]))
         sums = [Sum(line[1:], total=line[0]) for line in (*grid, *grid.T)]
         margins = np.array([len(cell) < 2 for cell in cells])
-        covered = hide_more(hidden | small, small & ~hidden, sums, sizes, self.smallest_group)
+        covered = hide_more(
+            hidden | small, small & ~hidden, sums, sizes, self.smallest_group
+        ).hidden
         self.small |= {cells[row] for row in np.flatnonzero(small & ~margins)}
         self.hidden |= {cells[row] for row in np.flatnonzero(covered) if cells[row]}
 

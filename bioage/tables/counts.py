@@ -36,6 +36,12 @@ class Whom:
         yes = [group_of(grouping, YES) for grouping in self.events] or [EVERYONE]
         return [group | each for group in self.groups for each in yes]
 
+    @property
+    def endpoint(self) -> Grouping | None:
+        """The endpoint whose events it counts, if there is one."""
+        levels = (pair for group in self.cases for pair in group)
+        return next((each for each, level in levels if each.is_endpoint and level == YES), None)
+
 
 @dataclass
 class Count:
@@ -149,7 +155,7 @@ def _whom(shape: ResultTable, name: str, place: Place, census: Census) -> Whom:
             groups, is_size = tuple(place.group | side for side in sides[name]) or groups, True
             is_own |= not place.sides and name != contrast.pair_count
     events: tuple[Grouping, ...] = ()
-    if name in shape.parts and name in shape.counts:
+    if name in shape.parts or name in shape.incidental_counts:
         named = [grouping for subject in place.about for grouping in census.named(subject)]
         events = tuple(each for each in named if each.is_yes_or_no and not each.is_compared)
     if is_own or name in shape.incidental_counts:

@@ -57,7 +57,7 @@ def protect(table: pd.DataFrame, smallest_group: int, spare: Sequence[int] = ())
     hidden = too_small.copy()
     hidden[list(spare)] = True
     for name in sizes:
-        hidden = hide_more(hidden, small[name], sums, sizes[name], smallest_group)
+        hidden = hide_more(hidden, small[name], sums, sizes[name], smallest_group).hidden
 
     safe = table.copy()
     for name in statistics(table):

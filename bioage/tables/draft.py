@@ -36,10 +36,11 @@ class DraftTable:
         self._hide_within_rows()
         for count in self.counts.values():
             self._hide_small_remainders(count)
-            count.hidden = hide_more(
+            cover = hide_more(
                 count.hidden, count.secret, count.sums, count.values, self.smallest_group
             )
-            count.secret[:] = False
+            count.hidden, count.secret[:] = cover.hidden, False
+            self._reads_small[count.name] &= ~cover.blurred
 
     def published(self) -> pd.DataFrame:
         """Returns the frame with NaN for what is withheld, and the column that says why."""
@@ -99,7 +100,9 @@ class DraftTable:
             # In one of the cohort's small groups, the mark must not depend on the count.
             if around := [each for g in whom.cases for each in self.census.small_groups_around(g)]:
                 is_whole_group = around == whom.cases and not self.places[row].is_own_grouping
-                self._reads_small[count.name][row] = is_whole_group
+                self._reads_small[count.name][row] = (
+                    is_whole_group and count.name in self.shape.counts
+                )
         if whole := self.counts.get(self.shape.parts.get(count.name, "")):
             self._reads_small[count.name] &= ~is_small(whole.values, self.smallest_group)
             small |= is_small(whole.values - count.values, self.smallest_group)
@@ -116,14 +119,10 @@ class DraftTable:
 
     def _hide_revealing_causes(self) -> None:
         other_keys = [key for key in self.shape.keys if key not in self.shape.about]
-        for count in self.counts.values():
-            endpoints = [[each for each in whom.events if each.is_endpoint] for whom in count.whom]
+        for count in (self.counts[name] for name in self.shape.counts if name in self.counts):
+            endpoints = [whom.endpoint for whom in count.whom]
             for rows in lines(self.frame, other_keys) if any(endpoints) else ():
-                shown = {
-                    endpoints[row][0]: row
-                    for row in rows
-                    if endpoints[row] and not count.hidden[row]
-                }
+                shown = {each: row for row in rows[~count.hidden[rows]] if (each := endpoints[row])}
                 events = {endpoint: count.values[row] for endpoint, row in shown.items()}
                 for cause in self.census.revealing_causes(events):
                     count.keep_secret(shown[cause])

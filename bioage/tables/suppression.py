@@ -5,13 +5,25 @@ For each one, an integer programme finds such a table that needs the fewest furt
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 _TOTAL_COST = 10.0  # A total is worth more to a reader than several of its parts.
 _OUTSIDE_COST = 1000.0  # Relying on a total being unknown is the last resort.
+Equations = tuple[tuple[tuple[int, ...], int | None], ...]  # Each sum's parts, and its total.
+
+
+@dataclass(frozen=True)
+class Cover:
+    """The counts to hide.
+
+    blurred: those that may not read "<5", as when two such marks could only be 1 and 1.
+    """
+
+    hidden: np.ndarray
+    blurred: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -34,37 +46,40 @@ def is_small(size: Any, smallest_group: int) -> Any:
 
 def hide_more(
     hidden: np.ndarray, secret: np.ndarray, sums: list[Sum], size: np.ndarray, smallest_group: int
-) -> np.ndarray:
+) -> Cover:
     """Returns which counts to hide, `hidden` among them, so that no `secret` one follows."""
-    hidden = hidden | secret
-    # A reader can tell "<5" from "withheld", so no count may cross that line.
-    can_rise = (size > 0) & (size != smallest_group - 1)
-    can_fall = (size > 1) & (size != smallest_group)
+    hidden, blurred = hidden | secret, np.zeros_like(hidden)
     worth = 1 + np.nan_to_num(size) / np.nanmax(size, initial=1)
     worth[[each.total for each in sums if each.total is not None]] += _TOTAL_COST
+    # A reader who can tell "<5" from "withheld" knows on which side of that line each count is.
+    freely = np.array([size > 0, size > 1])
+    within_marks = freely & np.array([size != smallest_group - 1, size != smallest_group])
     for linked in _linked(sums, len(size)) if secret.any() else []:
         rows = np.unique(np.concatenate([each.rows for each in linked]))
-        leeway = min((hidden & can_rise)[rows].sum(), (hidden & can_fall)[rows].sum())
+        leeway = (hidden & within_marks)[:, rows].sum(axis=1).min()
         if len(linked) == 1 and linked[0].total is None and leeway >= 2:
             continue  # As in a histogram, where hidden bins can trade people among themselves.
-        unproven = secret[rows]
-        equations = tuple(
-            (
-                tuple(np.searchsorted(rows, each.parts).tolist()),
-                None if each.total is None else int(np.searchsorted(rows, each.total)),
-            )
-            for each in linked
-        )
+        unproven, equations = secret[rows], _equations(linked, rows)
         while unproven.any():
             target = int(unproven.argmax())
-            costs = np.where(hidden[rows], 0, worth[rows])
-            moved = _cheapest_change(
-                equations, target, tuple(costs), tuple(can_rise[rows]), tuple(can_fall[rows])
-            )
+            costs = tuple(np.where(hidden[rows], 0, worth[rows]))
+            cheapest = partial(_cheapest_change, equations, target, costs)
+            moved, keeps_totals = cheapest(*map(tuple, within_marks[:, rows]))
+            if not keeps_totals:
+                moved, _ = cheapest(*map(tuple, freely[:, rows]))
+                blurred[rows] = True
             hidden[rows[moved]] = True
             unproven &= ~moved
             unproven[target] = False
-    return hidden
+    return Cover(hidden, blurred)
+
+
+def _equations(sums: list[Sum], rows: np.ndarray) -> Equations:
+    """The sums, by position among `rows`."""
+    position = {row: index for index, row in enumerate(rows.tolist())}
+    return tuple(
+        (tuple(position[row] for row in each.parts), position.get(each.total)) for each in sums
+    )
 
 
 def _linked(sums: list[Sum], rows: int) -> list[list[Sum]]:
@@ -84,13 +99,13 @@ def _linked(sums: list[Sum], rows: int) -> list[list[Sum]]:
 # A table repeats the same counts for each clock and model.
 @lru_cache(maxsize=1024)
 def _cheapest_change(
-    equations: tuple[tuple[tuple[int, ...], int | None], ...],
+    equations: Equations,
     target: int,
     costs: tuple[float, ...],
     can_rise: tuple[bool, ...],
     can_fall: tuple[bool, ...],
-) -> np.ndarray:
-    """Which counts move by one person along with `target`, so that every sum still holds."""
+) -> tuple[np.ndarray, bool]:
+    """Which counts move by one person along with `target`, and whether outside totals stay."""
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     outside = [index for index, (_, total) in enumerate(equations) if total is None]
@@ -116,6 +131,6 @@ def _cheapest_change(
             if found.success and (best is None or found.fun < best.fun):
                 best = found
     if best is None:
-        return np.zeros(len(costs), dtype=bool)
+        return np.zeros(len(costs), dtype=bool), False
     moved: np.ndarray = np.abs(best.x[:width] - best.x[width:]) > 0.5
-    return moved[: len(costs)]
+    return moved[: len(costs)], not moved[len(costs) :].any()

@@ -31,9 +31,10 @@ def declared_tables(results):
 
 
 def pattern(shape, table):
-    """Each row's keys and printed counts, and which of its other numbers are given."""
+    """Each row's keys and printed counts, and which statistics a small group's row has."""
     shown = printable(table).filter(items=[*shape.keys, *shape.all_counts]).map(str)
     given = table.filter(items=[*shape.statistics, *shape.shares]).notna()
+    given = given.mul(shown.filter(items=shape.counts).eq("<5").any(axis=1), axis=0)
     return {tuple(row.items()) for row in shown.join(given).to_dict("records")}
 
 

@@ -111,9 +111,10 @@ def test_integer_programming_recovers_no_small_count(seed):
     shape = ResultTable("t", keys=["a", "b"], counts=["n"], statistics=["mean"], totals=["a", "b"])
 
     shown, small = published(Withholding(5), shape, table), table["n"].between(1, 4)
-    assert (shown["n"] == "<5").equals(small)
+    assert shown["n"][small].isin(["<5", "withheld"]).all() and "<5" not in set(shown["n"][~small])
     assert shown["mean"].isna().equals(small)
-    ranges = [{"<5": (1, 4), "withheld": (5, 1e4)}.get(n, (n, n)) for n in shown["n"]]
+    least_withheld = 5 if "<5" in set(shown["n"]) else 1
+    ranges = [{"<5": (1, 4), "withheld": (least_withheld, 1e4)}.get(n, (n, n)) for n in shown["n"]]
     known = LinearConstraint(design, *np.transpose(ranges))
     for row in design[small]:
         low, high = (
@@ -121,6 +122,19 @@ def test_integer_programming_recovers_no_small_count(seed):
             for sign in (1, -1)
         )
         assert high - low > 0.5
+
+
+@pytest.mark.parametrize(
+    ("counts", "printed"),
+    [
+        ([3, 20, 77, 100], ["<5", "withheld", 77, 100]),
+        ([1, 1, 5, 7], ["withheld", "withheld", "withheld", 7]),
+    ],
+)
+def test_the_smallest_count_covers_and_no_mark_gives_a_count_away(counts, printed):
+    shape = ResultTable("t", keys=["arm"], counts=["n"], totals=["arm"])
+    table = pd.DataFrame({"arm": ["a", "b", "c", "all"], "n": counts})
+    assert list(published(Withholding(5), shape, table)["n"]) == printed
 
 
 def test_a_rare_level_is_not_named_and_its_size_makes_no_difference():

@@ -116,6 +116,14 @@ class Findings(ChapterFindings):
         """The labels of the outcomes about which the two clocks compare in this way."""
         return [each.label for each in associations if self.agreement(each) == agreement]
 
+    def reasons_for_no_estimate(self, associations: list[Association]) -> dict[str, list[str]]:
+        """The labels of the outcomes whose model gave no estimate, by the model's own note."""
+        labels: dict[str, list[str]] = {}
+        for each in associations:
+            if each.estimate and not each.is_known:
+                labels.setdefault(each.estimate.note, []).append(each.label)
+        return labels
+
     def trend(self, outcome: str) -> pd.Series | None:
         """The row of the test for trend across quintiles of body shape."""
         return self._known_row(outcome=outcome, term="trend")
