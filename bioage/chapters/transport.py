@@ -5,8 +5,8 @@ import pandas as pd
 
 from bioage.clocks.clock import Clock
 from bioage.clocks.flags import flags
-from bioage.cohort.assembly import MARKERS_THAT_IDENTIFY
 from bioage.cohort.model import Cohort
+from bioage.reading.ids import MARKERS_THAT_IDENTIFY
 
 # Copies of a row differ by rounding when they have been through other units.
 ROUNDING_SD = 0.1

@@ -104,6 +104,10 @@ class Clock:
         """The sexes that it learned from."""
         return self.training.sexes if self.training else ["female", "male"]
 
+    def covers_age(self, age: pd.Series) -> pd.Series:
+        """Return whether each age, in whole years, is one at which it can be trusted."""
+        return age.ge(self.ages[0]) & age.lt(self.ages[1] + 1)
+
     def has_enough(self, values: pd.DataFrame) -> pd.Series:
         """Return whether each row of these `marker_values` has markers enough for a score."""
         if self.imputes and self.training is not None:

@@ -30,6 +30,13 @@ FEWEST_PEOPLE = FEWEST_ROWS  # Acceleration needs a curve against age.
 FEWEST_SCORED = 50  # TRANSITIONAL
 
 
+def headline_clock_of(cohort: Cohort) -> Clock:
+    """Return the study's clock, or else the stack, or PanelAge if there are too few to train on."""
+    is_small = cohort.people["id"].nunique() < FEWEST_PEOPLE_TO_TRAIN
+    default = DEFAULT_WITHOUT_TRAINING if is_small else DEFAULT_CLOCK
+    return find_clock(cohort.study.clock or default)
+
+
 class ClockSet(Training):
     """Gives the `Scores` of any clock in the cohort. No answer depends on what was asked before.
 
@@ -39,9 +46,7 @@ class ClockSet(Training):
     @cached_property
     def headline_clock(self) -> Clock:
         """The clock that leads every chapter."""
-        is_small = self.cohort.people["id"].nunique() < FEWEST_PEOPLE_TO_TRAIN
-        default = DEFAULT_WITHOUT_TRAINING if is_small else DEFAULT_CLOCK
-        return find_clock(self.cohort.study.clock or default)
+        return headline_clock_of(self.cohort)
 
     @cached_property
     def clocks_beside(self) -> list[Clock]:

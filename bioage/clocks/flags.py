@@ -21,13 +21,12 @@ def flags(
     `as_read` are the markers of a table that was read for scoring, and so kept doubtful values.
     """
     people, values = cohort.people, clock.marker_values(cohort.measured)
-    youngest, oldest = clock.ages
     lowest, highest = clock.possible
     reasons = {
         **_lacking(clock, values, people["sex"]),
         "age missing": people["age"].isna(),
-        "age outside the training range": people["age"].lt(youngest) | people["age"].ge(oldest + 1),
-        **_outside_training(clock, values),
+        "age outside the training range": people["age"].notna() & ~clock.covers_age(people["age"]),
+        **dict(outside_training(clock, values).add_suffix(" outside the training range").items()),
         **_doubted(clock, cohort, as_read or {}),
         "score impossible in a living person": predicted.lt(lowest) | predicted.gt(highest),
     }
@@ -51,16 +50,6 @@ def _lacking(clock: Clock, values: pd.DataFrame, sex: pd.Series) -> dict[str, pd
     return reasons
 
 
-def _outside_training(clock: Clock, values: pd.DataFrame) -> dict[str, pd.Series]:
-    return {
-        f"{marker.name} outside the training range": _outside(
-            values[marker.name], marker.trained_range
-        )
-        for marker in (clock.training.markers if clock.training else [])
-        if marker.name in values
-    }
-
-
 def _doubted(
     clock: Clock, cohort: Cohort, as_read: Mapping[str, Measurement]
 ) -> dict[str, pd.Series]:
@@ -76,5 +65,12 @@ def _doubted(
     }
 
 
-def _outside(values: pd.Series, limits: tuple[float, float]) -> pd.Series:
-    return values.lt(limits[0]) | values.gt(limits[1])
+def outside_training(clock: Clock, values: pd.DataFrame) -> pd.DataFrame:
+    """Return, for each marker of a clock that bioage trained, the rows far outside its range."""
+    ranges = {m.name: m.trained_range for m in clock.training.markers} if clock.training else {}
+    outside = {
+        name: values[name].lt(low) | values[name].gt(high)
+        for name, (low, high) in ranges.items()
+        if name in values
+    }
+    return pd.DataFrame(outside, values.index)

@@ -21,18 +21,19 @@ def participants(table: Cohort) -> Cohort:
 def eligible_for_headline(table: Cohort) -> Cohort:
     """Return those who are eligible and have what the study's headline clock needs."""
     if table.study.clock is not None:
-        return _eligible_for(table, find_clock(table.study.clock))
+        return eligible_for(table, find_clock(table.study.clock))
     if table.people["id"].nunique() >= FEWEST_PEOPLE_TO_TRAIN:
         cohort = eligible(table)
         if cohort.people["id"].nunique() >= FEWEST_PEOPLE_TO_TRAIN:
             return cohort
-    cohort = _eligible_for(table, find_clock(DEFAULT_WITHOUT_TRAINING))
+    cohort = eligible_for(table, find_clock(DEFAULT_WITHOUT_TRAINING))
     # Named, so that the choice stands even if this clock's looser needs admit enough to train on.
     study = cohort.study.model_copy(update={"clock": DEFAULT_WITHOUT_TRAINING})
     return replace(cohort, study=study)
 
 
-def _eligible_for(table: Cohort, clock: Clock) -> Cohort:
+def eligible_for(table: Cohort, clock: Clock) -> Cohort:
+    """Return those who are eligible and have what this clock needs."""
     if clock.needs_training:
         return eligible(table)
     if lacking := clock.lacking(clock.markers_in(table.measured)):

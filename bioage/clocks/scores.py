@@ -1,6 +1,6 @@
 """One clock's values in one cohort, and the age acceleration that every model uses."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bioage.clocks.clock import Clock
+from bioage.clocks.clock import Clock, log2_ratio
+from bioage.cohort.model import Cohort
+from bioage.reading.visits import visits_as_given
 from bioage.stats.age_curve import AgeCurve
 
 LIMIT_IN_SDS = 5
@@ -49,6 +51,12 @@ class Scores:
         residual = curve.acceleration(values, people["age"], people["sex"])
         return cls(clock, values, pd.Series(residual, people.index), curve)
 
+    def carried_to(self, other: Cohort) -> "Scores":
+        """Return another cohort's scores on the same clock, and against the same curve."""
+        predicted, people = self.clock.predict(other), other.people
+        residual = self.curve.acceleration(predicted, people["age"], people["sex"])
+        return Scores(self.clock, predicted, pd.Series(residual, people.index), self.curve)
+
     @property
     def name(self) -> str:
         """The clock's key in tables."""
@@ -71,3 +79,24 @@ class Scores:
     def limited(self) -> pd.Series:
         """True for each row whose acceleration lay beyond `limits`."""
         return self.unlimited.notna() & self.unlimited.ne(self.acceleration)
+
+
+def each_persons_ages(cohort: Cohort, clocks: Sequence[Scores]) -> pd.DataFrame:
+    """Return each row's values on every clock, the headline first, for the folder private/.
+
+    A person's own acceleration is given whole, without the limit that models apply.
+    """
+    people, headline = cohort.people, clocks[0]
+    ages = people[["id", "visit", "age", "sex", "split"]].assign(
+        visit=visits_as_given(people),
+        biological_age=headline.predicted,
+        acceleration=headline.unlimited,
+        log2_ratio=log2_ratio(headline.predicted, people["age"]),
+        percentile=headline.curve.percentile(headline.unlimited, people["age"], people["sex"]),
+    )
+    others: dict[str, pd.Series] = {}
+    for scores in clocks:
+        if scores.name != headline.name:
+            others[scores.name] = scores.predicted
+            others[f"{scores.name}_acceleration"] = scores.unlimited
+    return ages.assign(**others)

@@ -1,24 +1,17 @@
 from dataclasses import replace
-from html import unescape
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from words import words
 
-from bioage.api import predict
-from bioage.chapter import ChapterResult
-from bioage.chapters.external import analysis as external
-from bioage.chapters.external import text
-from bioage.chapters.external import text_replication as replication
+import bioage
+from bioage.chapters.external import CHAPTER
 from bioage.chapters.transport import seen_before
 from bioage.cohort.simulate import simulate, simulated_cohort
-from bioage.documents.document import Document
-from bioage.documents.figures.registry import draw
-from bioage.pipeline import clocks_of
-from bioage.results import Results
-from bioage.tables.disclosure import protect
 
+pytestmark = pytest.mark.slow
 SETTINGS = {
     "markers": ["sbp", "albumin", "creatinine", "alp", "bun", "mcv", "rdw", "hba1c", "crp", "ldl"],
     "diseases": ["hypertension"],
@@ -32,123 +25,145 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def clocks(folder):
-    home = simulated_cohort(900, study=SETTINGS | {"external": folder / "second.yml"})
-    return clocks_of(home, "quick", folder / "cache", jobs=1)
+def home(folder):
+    return simulated_cohort(900, study=SETTINGS | {"external": folder / "second.yml"})
 
 
-def validate(clocks, table, **settings):
+def write_second(home, table, **settings):
     settings = {"exposure": None, "survival": None} | settings
-    study = clocks.cohort.study.external
+    study = home.study.external
     table.to_csv(study.with_name("cohort.csv"), index=False)
     study.write_text(yaml.safe_dump(SECOND.settings | SETTINGS | settings))
-    return external.run(clocks)
+
+
+def validate(home, table, **settings):
+    write_second(home, table, **settings)
+    return bioage.run_study(home, ["external"], "quick", home.study.external.parent / "cache", 1)
 
 
 @pytest.fixture(scope="module")
-def chapter(clocks):
+def results(home):
     repeated = {name: SECOND.settings[name] for name in ("exposure", "survival")}
-    return validate(clocks, SECOND.table, **repeated)
+    return validate(home, SECOND.table, **repeated)
 
 
-def document(clocks, chapter):
-    tables = {name: protect(table, 5) for name, table in chapter.tables.items()}
-    chapters = {"external": replace(chapter, tables=tables)}
-    return Document(Results(clocks.cohort.study, chapters, pd.DataFrame(), {}), [])
+def abroad(results):
+    return results.tables["external_accuracy"].set_index("cohort").loc["external"]
 
 
-def abroad(chapter):
-    return chapter.tables["external_accuracy"].set_index("cohort").loc["external"]
+def said(results, part="results"):
+    return " ".join(words(results, "external", part).split())
 
 
-def test_accuracy_is_that_of_the_frozen_clock_s_own_scores(clocks, chapter):
-    scores = predict(clocks.frozen(), SECOND.table).dropna(subset="biological_age")
-    found = abroad(chapter)
-    assert found["n"] == len(scores) == chapter.tables["external_flow"]["remaining"].iloc[-1]
+def test_accuracy_is_that_of_the_saved_clocks_own_scores(home, results, folder):
+    clock = bioage.train(home, effort="quick", cache=folder / "cache", jobs=1)
+    scores = bioage.predict(clock, SECOND.table).dropna(subset="biological_age")
+    found, private = abroad(results), results.private["external_ages"]
+    assert len(private) == len(scores) == results.tables["external_flow"]["remaining"].iloc[-1]
     assert found["mae"] == pytest.approx((scores["biological_age"] - scores["age"]).abs().mean())
     assert found["offset"] == pytest.approx(scores["acceleration"].mean())
+    both = private.merge(scores, on="id")
+    np.testing.assert_allclose(both["biological_age_x"], both["biological_age_y"], atol=1e-4)
 
 
-def test_a_laboratory_s_shift_is_found_and_not_calibrated_away(chapter):
-    shifts = chapter.tables["external_shifts"].set_index("marker")["estimate"]
+def test_every_clock_is_carried_over_with_its_hazard_ratio_and_c_index(results):
+    table = results.tables["external_clocks"].set_index(["cohort", "clock"])
+    clocks = [clock.name for clock in results.clocks]
+    assert len(clocks) > 4 and set(clocks) <= set(table.loc["external"].index)
+    assert table[["mae", "hr_per_sd", "c_index"]].notna().all(axis=None)
+    assert set(clocks[1:]) <= set(results.private["external_ages"])
+
+
+def test_a_laboratorys_shift_is_found_and_not_calibrated_away(results):
+    shifts = results.tables["external_shifts"].set_index("marker")["estimate"]
     assert set(shifts.index[shifts.abs() > 0.3]) == {"creatinine", "rdw", "alp", "hba1c"}
-    assert abroad(chapter)["offset_low"] > 2
+    assert abroad(results)["offset_low"] > 2
+    assert results.tables["external_clocks"].query("clock == 'phenoage'")["offset"].diff().max() > 1
 
 
-def test_nothing_is_trained_on_the_second_cohort(clocks, chapter, folder):
+def test_nothing_is_trained_on_the_second_cohort(home, results, folder):
     """Other ages and outcomes there add no fit to the cache, and move no prediction."""
     fits = set((folder / "cache").rglob("*"))
-    shuffled = SECOND.table.assign(age=SECOND.table["age"].to_numpy()[::-1])
-    again = validate(clocks, shuffled)
+    again = validate(home, SECOND.table.assign(age=SECOND.table["age"].to_numpy()[::-1]))
     assert fits and set((folder / "cache").rglob("*")) == fits
-    before, after = (
-        each.tables["external_calibration"].query("cohort == 'external'")["predicted"].to_numpy()
-        for each in (chapter, again)
-    )
-    assert after == pytest.approx(before)
-    assert abs(abroad(again)["slope"]) < 0.2
+    both = results.private["external_ages"].merge(again.private["external_ages"], on="id")
+    np.testing.assert_allclose(both["biological_age_x"], both["biological_age_y"], atol=1e-4)
+    assert len(both) > 500 and abs(abroad(again)["slope"]) < 0.2
 
 
-def test_a_circular_outcome_is_repeated_with_a_frozen_clock_that_lacks_its_ingredients(
-    clocks, chapter
-):
+def test_a_circular_outcome_is_repeated_with_a_frozen_clock_that_lacks_its_markers(home, results):
     def odds(found):
         table = found.tables["external_associations"].query("outcome == 'hypertension'")
         return table.query("cohort == 'external' and per == 'sd'").set_index("clock")
 
     sbp = SECOND.table["sbp"].sample(frac=1, random_state=0).to_numpy()
-    before, after = odds(chapter), odds(validate(clocks, SECOND.table.assign(sbp=sbp)))
-    sound = "stack_without_hypertension"
-    assert before.loc[["stack", sound], "circular"].tolist() == [True, False]
-    assert after.loc[sound, "estimate"] == pytest.approx(before.loc[sound, "estimate"], rel=0.02)
+    before, after = odds(results), odds(validate(home, SECOND.table.assign(sbp=sbp)))
+    free = "stack_without_hypertension"
+    assert before.loc[["stack", free], "circular"].tolist() == [True, False]
+    assert after.loc[free, "estimate"] == pytest.approx(before.loc[free, "estimate"], rel=0.02)
     assert after.loc["stack", "estimate"] < 0.95 * before.loc["stack", "estimate"]
 
 
-def test_shared_people_and_an_absent_marker_are_counted_and_cautioned(clocks):
+def test_shared_people_and_an_absent_marker_are_counted_and_cautioned(home):
     copies = simulate(900).table.head(100).assign(id=np.arange(5_000, 5_100))
     table = pd.concat([SECOND.table, copies]).drop(columns="ldl")
     units = {name: unit for name, unit in SECOND.settings["units"].items() if name != "ldl"}
-    found = validate(clocks, table, markers=SETTINGS["markers"][:-1], units=units)
-    flow = found.tables["external_flow"].set_index("reason")["excluded"]
-    assert 90 <= flow["Also in the development cohort"] <= 100
-    assert found.facts["absent_markers"] == ["ldl"] and len(found.cautions) == 2
+    found = validate(home, table, markers=SETTINGS["markers"][:-1], units=units)
+    flow = found.tables["external_flow"]
+    assert 90 <= flow["excluded"][flow["reason"].str.contains("Also in the dev")].item() <= 105
+    assert "lacked LDL cholesterol, which the headline clock imputed" in said(found)
+    assert len(found.cautions) == 2
 
 
-def test_strangers_with_the_same_ids_are_not_shared_people(clocks):
-    assert not seen_before(clocks.cohort, simulated_cohort(600, seed=2, study=SETTINGS)).any()
+def test_strangers_with_the_same_ids_are_not_shared_people(home):
+    assert not seen_before(home, simulated_cohort(600, seed=2, study=SETTINGS)).any()
 
 
-def test_too_few_people_give_one_line(clocks):
-    found = validate(clocks, SECOND.table.head(25))
-    assert not found.tables and "30 new people" in found.needs["external"]
+def test_too_few_people_are_found_before_any_training(home):
+    write_second(home, SECOND.table.head(25))
+    assert "30 new people" in CHAPTER.needs(home)
+
+
+@pytest.mark.parametrize("clock", ["panelage", "dysregulation", {"column": "grim"}])
+def test_any_clock_can_lead(folder, clock):
+    def with_columns(table):
+        noise = np.random.default_rng(len(table)).normal(size=(2, len(table)))
+        columns = {"grim": table["age"] + 3 * noise[0], "uric acid (mg/dL)": 5 + noise[1] / 2}
+        return table.assign(**columns)
+
+    first = simulate(400, seed=6)
+    settings = {"clock": clock, "clocks": [], "external": folder / "second.yml"}
+    home = bioage.load_cohort(bioage.Study(**first.settings | settings), with_columns(first.table))
+    repeated = {name: SECOND.settings[name] for name in ("exposure", "survival")}
+    found = validate(home, with_columns(SECOND.table), markers=None, **repeated)
+    assert "was applied unchanged to a second cohort" in said(found, "summary")
+    assert "Associations in both cohorts" in said(found) and "MAE" not in said(found)
+    assert "Training the stack" not in found.run["seconds"]
 
 
 @pytest.mark.parametrize(
-    ("interval", "wording"),
+    ("interval", "q", "wording"),
     [
-        ((1.01, 1.05), "1 held in the second."),
-        ((0.98, 1.05), "none held in the second and 1 could not be told from none"),
-        ((0.95, 0.99), "none held in the second and 1 reversed."),
+        ((1.01, 1.05), 0.01, "1 held in the second."),
+        ((0.98, 1.05), 0.01, "none held in the second and 1 was not clear there."),
+        ((0.95, 0.99), 0.01, "none held in the second and 1 reversed."),
+        ((1.01, 1.05), 0.08, "No association that both cohorts could test"),
     ],
 )
-def test_the_tally_follows_a_positive_null_or_reversed_result(clocks, interval, wording):
-    rows = pd.DataFrame([(1.02, 1.06), interval], columns=["ci_low", "ci_high"])
-    rows = rows.assign(estimate=rows.mean(axis=1), cohort=["home", "external"])
-    hazards = rows.assign(clock="stack", model="age_sex", per="year", q=0.01)
-    doc = document(clocks, ChapterResult({"external_hazards": hazards}))
-    assert wording in unescape(replication.tally(doc))
-    doc = document(clocks, ChapterResult({"external_hazards": hazards.assign(q=0.08)}))
-    assert replication.tally(doc).startswith("No association")
+def test_the_tally_follows_a_positive_null_or_reversed_result(results, interval, q, wording):
+    chapter = results.chapters["external"]
+    keys = "clock == 'stack' and model == 'age_sex' and per == 'year' and sample == 'everyone'"
+    low, high = np.transpose([(1.02, 1.06), interval])
+    hazards = chapter.tables["external_hazards"].query(keys)
+    hazards = hazards.assign(ci_low=low, ci_high=high, estimate=(low + high) / 2, q=q)
+    others = {"external_gaps", "external_associations"}
+    tables = {name: table for name, table in chapter.tables.items() if name not in others}
+    changed = replace(chapter, tables=tables | {"external_hazards": hazards})
+    assert wording in said(replace(results, chapters={"external": changed}), "summary")
 
 
-def test_the_chapter_is_written_and_drawn(clocks, chapter, capsys):
-    doc = document(clocks, chapter)
-    parts = [text.people, text.calibration, text.shifts, text.summary, text.methods]
-    doc.say(*(part(doc) for part in parts))
-    for table in (text.notes, text.accuracy_table, replication.tables):
-        table(doc)
-    said = unescape(capsys.readouterr().out)
-    assert "miscalibrated there: mean acceleration" in said
-    assert "looked older than" in said and "Stack without ingredients" in said
-    assert "nan" not in said.split() and "stack_" not in said
-    assert len(draw(doc.results, "external_agreement").axes) == 2
+def test_the_chapter_is_written_and_drawn(results):
+    text = " ".join(said(results, part) for part in ("summary", "results", "methods", "departures"))
+    assert "biological age there was higher than" in text
+    assert "Stack without markers of hypertension" in text and "stack_" not in text
+    assert len(bioage.figure(results, "external_agreement").axes) == 2

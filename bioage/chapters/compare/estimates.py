@@ -50,10 +50,10 @@ def estimates_of(members: Mapping[str, AnalysedCohort]) -> pd.DataFrame:
         for row in find(member)
     ]
     table = pd.DataFrame(rows, columns=[*ALIKE, "cohort", *NUMBERS, "note", WITHHELD])
-    # Where every cohort adjusts for the same covariates, the crude gap would add nothing.
+    # Where every cohort adjusts for the same covariates, the gap without them would add nothing.
     adjusted = table[table["analysis"].eq("exposure") & table["model"].eq("adjusted")]
     differ = adjusted.groupby("outcome")["adjusted_for"].nunique().gt(1)
-    return table[table["model"].ne("crude") | table["outcome"].isin(differ.index[differ])]
+    return table[table["model"].ne("age_sex") | table["outcome"].isin(differ.index[differ])]
 
 
 def with_pooled(estimates: pd.DataFrame, kept_apart: Mapping[str, str]) -> pd.DataFrame:
@@ -82,7 +82,10 @@ def _gaps(member: AnalysedCohort) -> Iterator[dict]:
     cohort = member.clocks.cohort
     for exposure in cohort.exposures:
         last = nested_models(cohort, "exposure", exposure)[-1]
-        for model, number, covariates in (("crude", 1, ()), ("adjusted", last.number, last.names)):
+        for model, number, covariates in (
+            ("age_sex", 1, ()),
+            ("adjusted", last.number, last.names),
+        ):
             rows = _by_reference_clock(member, model) if exposure is cohort.exposures[0] else []
             for row in rows or _by_headline(member, exposure, number):
                 yield row | {

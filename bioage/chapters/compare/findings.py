@@ -41,8 +41,8 @@ def quantity_label(row: pd.Series, labels: Labels, brief: bool = False) -> str:
     outcome = labels.variable(row["outcome"])
     if brief and row["contrast"].startswith(PER_YEAR):
         return outcome
-    crude = " (crude)" if row["model"] == "crude" else ""
-    return f"{outcome}, {row['contrast'].replace('_', ' ')}{crude}"
+    model = " (age and sex alone)" if row["model"] == "age_sex" else ""
+    return f"{outcome}, {row['contrast'].replace('_', ' ')}{model}"
 
 
 class ComparisonFindings:

@@ -1,13 +1,24 @@
 """Do the clocks and the findings hold in a second cohort?"""
 
-from bioage.chapter import Chapter
-from bioage.chapters.needs import old_need
+from typing import TYPE_CHECKING
 
-# TRANSITIONAL until it declares its tables.
+from bioage.chapter import Chapter
+from bioage.chapters.external.tables import TABLES
+
+if TYPE_CHECKING:
+    from bioage.cohort.model import Cohort
+
+
+def _needs(cohort: "Cohort") -> str | None:
+    from bioage.chapters.external.people import obstacle
+
+    return obstacle(cohort)
+
+
 CHAPTER = Chapter(
     __name__,
-    [],
-    old_need("external"),
-    trains=False,
+    TABLES,
+    _needs,
+    analyses=["health", "exposure", "mortality", "associations"],
     checklist={"strobe": [17, 21], "tripod": [12, 16, 20, 23, 24]},
 )

@@ -1,67 +1,104 @@
-"""How the second cohort's predictions and markers compare with those at home."""
+"""How each clock performs in the two cohorts, and how their markers compare."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
 
 from bioage.chapters.accuracy import accuracy_table, among, unweighted
+from bioage.chapters.clocks.errors import calibration
+from bioage.chapters.external.carried import Side
+from bioage.chapters.external.tables import EXTERNAL, HOME
+from bioage.chapters.mortality.discrimination import Discrimination
+from bioage.chapters.mortality.followed import Followed
+from bioage.clocks.scores import Scores
+from bioage.clocks.training import Training
+from bioage.cohort.age_terms import AGE_BY_SEX
+from bioage.cohort.endpoint import Endpoint
 from bioage.cohort.model import Cohort
-from bioage.stats.accuracy import calibration_bins
 from bioage.stats.describe import means
 from bioage.stats.design import INDEPENDENT, Design
 from bioage.stats.ranks import q_values
 from bioage.stats.regression import regress
-from bioage.stats.terms import AGE_BY_SEX
-
-PEOPLE_IN_A_BIN = 20
-MOST_BINS = 10
+from bioage.tables.shape import ESTIMATE_COLUMNS, with_bounds
 
 
-def accuracy(
-    cohort: Cohort, predicted: pd.Series, acceleration: pd.Series, rows: pd.Series
-) -> pd.DataFrame:
-    """`accuracy_table`'s row, with `offset`: the mean acceleration, which is 0 in training."""
-    table = accuracy_table(cohort, {(): among(predicted, rows)}, keys=())
-    people = cohort.people.assign(offset=acceleration)[rows]
+def errors(side: Side, scores: Scores) -> dict:
+    """Return a clock's errors against age, and `offset`: its mean acceleration, 0 in training."""
+    cohort, rows = side.cohort, _judged(side, scores)
+    people = cohort.people.assign(offset=scores.acceleration)[rows]
+    row: dict = {"clock": scores.name, "n": len(people)}
+    if people.empty:
+        return row
+    if scores.clock.in_years:
+        row |= (
+            accuracy_table(cohort, {(): among(scores.predicted, rows)}, keys=()).iloc[0].to_dict()
+        )
     mean = means(people, ["offset"], unweighted(cohort)).iloc[0]
-    return table.assign(offset=mean.estimate, offset_low=mean.ci_low, offset_high=mean.ci_high)
+    return row | {"offset": mean.estimate, "offset_low": mean.ci_low, "offset_high": mean.ci_high}
 
 
-def calibration(cohort: Cohort, predicted: pd.Series, rows: pd.Series) -> pd.DataFrame:
-    """Mean age in equal groups of predicted age."""
-    people = cohort.people.assign(predicted=predicted)[rows]
-    groups = min(MOST_BINS, max(1, len(people) // PEOPLE_IN_A_BIN))
-    bins = calibration_bins(people, "age", "predicted", unweighted(cohort), groups)
-    return bins[["group", "estimate", "ci_low", "ci_high", "n", "predicted"]]
+def headline_calibration(side: Side) -> pd.DataFrame:
+    """Return mean age in equal groups of the headline's predicted age."""
+    rows = _judged(side, side.scores[0])
+    if not rows.any():
+        return pd.DataFrame()
+    predicted = side.scores[0].predicted[rows].reset_index(drop=True)
+    return calibration(side.cohort.take(np.flatnonzero(rows)), predicted)
 
 
-def marker_shifts(home: Cohort, external: Cohort) -> pd.DataFrame:
-    """External less training rows at equal age and sex, in the training rows' SDs. Unweighted."""
+def performance(side: Side, endpoint: Endpoint | None, training: Training) -> pd.DataFrame:
+    """Return each clock's errors and, given follow-up, its hazard ratio and C-index."""
+    table = pd.DataFrame(
+        errors(side, scores)
+        | {"unit": scores.clock.unit, "predicts_age": scores.clock.predicts_age}
+        | {"n_limited": side.cohort.people["id"][scores.limited].nunique()}
+        for scores in side.scores
+    )
+    if endpoint is None:
+        return table
+    gains = Discrimination(Followed.of(side.cohort, endpoint), training, side.scores).gains()
+    names = {"n": "n_followed", "ci_low": "hr_per_sd_low", "ci_high": "hr_per_sd_high"}
+    gains = gains[gains["split"].eq("all")].rename(columns=names).set_index("clock")
+    measures = with_bounds("hr_per_sd", "c_age_sex", "c_index", "c_gain")
+    table = table.join(gains[["endpoint", "n_followed", "events", *measures]], on="clock")
+    return table.assign(note=table["clock"].map(gains["note"]))
+
+
+def marker_shifts(home: Cohort, external: Cohort, markers: Sequence[str]) -> pd.DataFrame:
+    """Return external less training rows at equal age and sex, in training SDs and unweighted."""
     training = home.people["split"].eq("train")
     both = pd.concat(
-        [_labelled(home, "home")[training], _labelled(external, "external")], ignore_index=True
+        [_labelled(home, HOME)[training], _labelled(external, EXTERNAL)], ignore_index=True
     )
-    both["external"] = both["cohort"].eq("external") * 1.0
+    both[EXTERNAL] = both["cohort"].eq(EXTERNAL) * 1.0
     both["unit"] = both.groupby(["cohort", "unit"]).ngroup()
     design = Design(cluster="unit") if both["unit"].duplicated().any() else INDEPENDENT
-    values = pd.concat(
-        [home.measured.loc[training, home.inputs], external.measured[home.inputs]],
-        ignore_index=True,
-    )
+    ours, theirs = home.measured[training], external.measured.reindex(columns=markers)
     rows = []
-    for marker in home.inputs:
-        sd = home.measured.loc[training, marker].std()
-        frame = both.assign(value=values[marker] / sd)
-        row = regress(frame, "value", "external", [AGE_BY_SEX], design).iloc[0].to_dict()
-        n = external.measured[marker].count()
+    for marker in (name for name in markers if name in ours):
+        sd, n = ours[marker].std(), theirs[marker].count()
+        frame = both.assign(value=pd.concat([ours[marker], theirs[marker]], ignore_index=True) / sd)
+        row = regress(frame, "value", EXTERNAL, [AGE_BY_SEX], design).iloc[0].to_dict()
         note = row["note"] if n else "not measured in the external cohort"
         in_units = {"difference": row["estimate"] * sd, "sd": sd}
         rows.append({"marker": marker} | row | {"n": n, "note": note} | in_units)
-    table = pd.DataFrame(rows).drop(columns=["term", "level", "statistic"])
-    return table.assign(q=q_values(table["p"]))
+    columns = ["marker", *ESTIMATE_COLUMNS, "n", "note", "difference", "sd"]
+    table = pd.DataFrame(rows, columns=columns)
+    return table.assign(q=q_values(table["p"].astype(float)))
+
+
+def _judged(side: Side, scores: Scores) -> pd.Series:
+    """Return the rows with a score. At home, a clock trained there is judged on test rows alone."""
+    rows = scores.predicted.notna()
+    if side.name == HOME and scores.clock.needs_training:
+        return rows & side.cohort.people["split"].eq("test")
+    return rows
 
 
 def _labelled(cohort: Cohort, name: str) -> pd.DataFrame:
-    """`unit` is the sampling unit, or else the person."""
+    """Return age, sex, `cohort` and `unit`, which is the sampling unit or else the cluster."""
     people = cohort.people
-    units = list(people.filter(["stratum", "psu"])) if "psu" in people else ["id"]
-    unit = people.groupby(units, dropna=False).ngroup()
+    units = [people[key] for key in people.filter(["stratum", "psu"])]
+    unit = people.groupby(units if "psu" in people else cohort.clusters, dropna=False).ngroup()
     return people[["age", "sex"]].assign(cohort=name, unit=unit)

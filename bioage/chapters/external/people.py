@@ -1,39 +1,96 @@
-"""Who in the second cohort counts as an external test of the clock."""
+"""Who in the second cohort counts as an external test of the clocks."""
 
-import pandas as pd
+from dataclasses import replace
+
+import numpy as np
 
 from bioage.chapters.transport import seen_before
 from bioage.clocks.clock import Clock
+from bioage.clocks.clock_set import headline_clock_of
+from bioage.clocks.flags import outside_training
+from bioage.clocks.participants import eligible_for
+from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.model import Cohort
+from bioage.documents.templates import message
+from bioage.errors import BioageError
+from bioage.reading.opening import open_study
+from bioage.study.clocks import ClockColumn
 
-SHARED = "Also in the development cohort"
+FEWEST_PEOPLE = 30
 
 
-def new_and_scorable(home: Cohort, table: Cohort, clock: Clock) -> Cohort:
-    """The table's eligible rows, less people seen before and those whom the clock flags."""
-    cohort = eligible(table, frozen_inputs=clock.markers)
-    cohort = cohort.keep(~seen_before(home, cohort), SHARED)
-    youngest, oldest = clock.training.ages
-    reasons = {
-        "age outside": f"Outside the training ages, {youngest:g} to {oldest:g}",
-        "sex missing": "Of a sex that the clock was not trained on",
-        "too few markers": "Too few of the clock's markers",
-        "outside the training range": "A marker far outside the training range",
+def obstacle(home: Cohort) -> str | None:
+    """Return a message if the study has no second cohort that can be scored. Nothing is trained.
+
+    A second table that can't be read is an error.
+    """
+    if home.study.external is None:
+        return message("external", "no_cohort")
+    table, clock = read_second_table(home), headline_clock_of(home)
+    if clock.needs_training and not clock.markers:
+        clock = replace(clock, markers=tuple(home.inputs))
+    try:
+        return too_few(new_people(home, table, clock))
+    except BioageError as nobody:
+        return message("external", "nobody_scored", why=str(nobody))
+
+
+def read_second_table(home: Cohort) -> Cohort:
+    """Return every row of the second cohort, with the column that is the headline, if one is."""
+    assert home.study.external is not None
+    study, headline = open_study(home.study.external), home.study.clock
+    settings = {"smallest_group": max(study.smallest_group, home.study.smallest_group)}
+    if not isinstance(headline, ClockColumn):
+        return read_cohort(study.model_copy(update=settings))
+    # Its own study file may have the clock under another header.
+    theirs = study.clock if isinstance(study.clock, ClockColumn) else headline
+    table = read_cohort(study.model_copy(update=settings | {"clock": theirs}))
+    renamed = {headline.column: table.columns[theirs.column]}
+    return replace(table, columns=table.columns.assign(**renamed))
+
+
+def new_people(home: Cohort, table: Cohort, headline: Clock) -> Cohort:
+    """Return the eligible rows that have the headline's markers, less people seen before."""
+    if headline.imputes:
+        cohort = eligible(table, frozen_inputs=headline.markers)
+    else:
+        cohort = eligible_for(table, replace(headline, train=None))
+    return cohort.keep(~seen_before(home, cohort), shared_step())
+
+
+def within_training(cohort: Cohort, headline: Clock) -> Cohort:
+    """Return those whom the clock can score and, if bioage trained it, who are within its range."""
+    if headline.training is None:
+        return cohort.keep(
+            headline.predict(cohort).notna(), str(message("external", "step_markers"))
+        )
+    (youngest, oldest), people = headline.ages, cohort.people
+    values = headline.marker_values(cohort.measured)
+    steps = {
+        message("external", "step_ages", youngest=int(youngest), oldest=int(oldest)): (
+            headline.covers_age(people["age"])
+        ),
+        message("external", "step_sex"): people["sex"].isin(headline.sexes),
+        message("external", "step_markers"): headline.has_enough(values),
+        message("external", "step_range"): ~outside_training(headline, values).any(axis="columns"),
     }
-    for flag, reason in reasons.items():
-        if len(cohort):
-            flags = clock.flags(cohort)
-            cohort = cohort.keep(~flags.str.contains(rf"\b{flag}"), reason)
+    remaining = np.ones(len(cohort), dtype=bool)
+    for reason, passes in steps.items():
+        cohort = cohort.keep(passes[remaining], str(reason))
+        remaining &= passes.to_numpy(dtype=bool)
     return cohort
 
 
-def flow(cohort: Cohort) -> pd.DataFrame:
-    """The first step, and each that excluded someone."""
-    first, *later = cohort.flow
-    return pd.DataFrame([first, *(step for step in later if step.excluded)])
+def too_few(external: Cohort) -> str | None:
+    """Return a message if too few people are left to validate on."""
+    fewest = max(FEWEST_PEOPLE, external.study.smallest_group)
+    if external.people["id"].nunique() >= fewest:
+        return None
+    worst = max(external.flow, key=lambda step: step.excluded)
+    return message("external", "too_few", fewest=fewest, reason=worst.excluded and worst.reason)
 
 
-def notes(cohort: Cohort) -> pd.DataFrame:
-    rows = [(note.kind, note.column, note.detail, note.count) for note in cohort.notes]
-    return pd.DataFrame(rows, columns=["kind", "column", "detail", "values"])
+def shared_step() -> str:
+    """Return the flow's words for people who are in both cohorts."""
+    return str(message("external", "step_shared"))

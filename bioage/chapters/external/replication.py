@@ -1,60 +1,131 @@
-"""The report's associations, computed the same way in either cohort."""
+"""The report's associations in both cohorts, each under its own covariates and design."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import pandas as pd
 
-from bioage.chapters.exposure.gaps import gap_table
-from bioage.chapters.health.associations import Subject, associations, with_q_values
-from bioage.chapters.health.outcomes import health_frame, targets_of
+from bioage.chapters.exposure.models.estimates import level_sizes, main_rows
+from bioage.chapters.exposure.models.participants import ExposureData
+from bioage.chapters.external.carried import Side, TwoCohorts, in_each
+from bioage.chapters.external.tables import HOME
+from bioage.chapters.health.associations import associations, with_q_values
+from bioage.chapters.health.circularity import omissions
+from bioage.chapters.health.outcomes import outcomes_of
+from bioage.chapters.health.tables import ADJUSTED
+from bioage.chapters.mortality.followed import Followed
 from bioage.chapters.mortality.hazards import hazard_ratios
-from bioage.cohort.frames import analysis_frame, covariates, design_of
+from bioage.chapters.mortality.tables import AGE_AND_SEX
+from bioage.clocks.clock_set import ClockSet
+from bioage.clocks.ingredients import exposure_ingredients
+from bioage.clocks.scores import Scores
+from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN
+from bioage.cohort.exposure import Exposure
+from bioage.cohort.frames import analysis_frame
 from bioage.cohort.model import Cohort
+from bioage.reading.headers import key
+from bioage.stats.ranks import q_values
+from bioage.tables.shape import ESTIMATE_COLUMNS
 
-# A clock in the development cohort, then in the external one.
-Pair = tuple[Subject, Subject]
-Analysis = Callable[[Cohort, Sequence[Subject]], pd.DataFrame]
-
-
-@dataclass(frozen=True)
-class Cohorts:
-    home: Cohort
-    external: Cohort
-
-    def run(self, analysis: Analysis, pairs: Sequence[Pair]) -> pd.DataFrame:
-        """Each cohort under its own study file's covariates and design."""
-        at_home = [clock for clock, _ in pairs if clock.predicted.count()]
-        abroad = [clock for _, clock in pairs]
-        return by_cohort(
-            {"home": analysis(self.home, at_home), "external": analysis(self.external, abroad)}
-        )
+_GAP_COLUMNS = [
+    *("exposure", "clock", "level", "measure", "model", *ESTIMATE_COLUMNS),
+    *("n", "n_people", "n_exposed", "n_reference", "unit", "note"),
+]
 
 
-def by_cohort(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    filled = {name: table for name, table in tables.items() if len(table)}
-    return pd.concat(filled, names=["cohort"]).reset_index(level=0).reset_index(drop=True)
+def health(both: TwoCohorts, sides: tuple[Side, Side]) -> pd.DataFrame:
+    """Return the adjusted associations, also by the headline without each outcome's markers."""
+    headline, theirs = both.clocks.headline, outcomes_of(both.external)
+    overlaps = {headline.clock.markers_among(outcome.ingredients) for outcome in theirs}
+    ours = outcomes_of(both.clocks.cohort)
+    alike = [each for each in ours if headline.clock.markers_among(each.ingredients) in overlaps]
+    narrowed = [
+        (both.sides([omission.scores]), omission.outcomes)
+        for omission in omissions(both.clocks, headline, [*alike, *theirs])
+        if omission.scores
+    ]
+
+    def in_one(side: Side) -> pd.DataFrame:
+        outcomes = ours if side.name == HOME else theirs
+        tasks = [(scores, outcomes) for scores in side.scores]
+        for pair, served in narrowed:
+            its_outcomes = [outcome for outcome in outcomes if outcome in served]
+            tasks += [(scores, its_outcomes) for scores in pair[side.name != HOME].scores]
+        tables = [associations(side.cohort, *task, [ADJUSTED]) for task in tasks if task[1]]
+        return with_q_values(tables) if tables else pd.DataFrame()
+
+    return in_each(sides, in_one)
 
 
-def health(cohort: Cohort, clocks: Sequence[Subject]) -> pd.DataFrame:
-    frame, design, targets = health_frame(cohort), design_of(cohort), targets_of(cohort)
-    if not targets:
-        return pd.DataFrame()
-    return with_q_values([associations(frame, design, c, targets, ["adjusted"]) for c in clocks])
+def shared_exposures(home: Cohort, external: Cohort) -> list[tuple[Exposure, Exposure]]:
+    """Return each of the first cohort's exposures that the second has too, with its counterpart."""
+    pairs = (
+        (ours, next((theirs for theirs in external.exposures if _is_same(ours, theirs)), None))
+        for ours in home.exposures
+    )
+    return [(ours, theirs) for ours, theirs in pairs if theirs]
 
 
-def gaps(cohort: Cohort, clocks: Sequence[Subject]) -> pd.DataFrame:
-    frame, design = analysis_frame(cohort), design_of(cohort)
+def gaps(both: TwoCohorts, carried: list[Scores]) -> pd.DataFrame:
+    """Return each shared exposure's gap on each clock."""
     tables = []
-    for clock in clocks:
-        scored = frame.assign(predicted=clock.predicted, acceleration=clock.acceleration)
-        table = gap_table(scored, covariates(cohort, "exposure"), design, measures=["gap_years"])
-        table.insert(0, "clock", clock.name)
-        tables.append(table.drop(columns=["sex", "age_band", "risk_group", "p_constant"]))
-    return pd.concat(tables, ignore_index=True)
+    for ours, theirs in shared_exposures(both.clocks.cohort, both.external):
+        sides = both.sides(_clocks_for(ours, both.clocks, carried))
+        rows = {
+            side.name: pd.DataFrame(_gap_rows(side, exposure), columns=_GAP_COLUMNS)
+            for side, exposure in zip(sides, (ours, theirs), strict=True)
+        }
+        tables.append(pd.concat(rows, names=["cohort"]).reset_index(level=0))
+    table = pd.concat(tables, ignore_index=True)
+    return table.assign(q=table.groupby(["cohort", "clock", "model"])["p"].transform(q_values))
 
 
-def hazards(cohort: Cohort, clocks: Sequence[Subject]) -> pd.DataFrame:
-    if cohort.study.survival is None:
-        return pd.DataFrame()
-    return hazard_ratios(cohort, {clock.name: clock.acceleration for clock in clocks})
+def hazards(side: Side, labels: list[str]) -> pd.DataFrame:
+    """Return every clock's hazard ratios for the cohort's endpoints that have these labels."""
+    wanted = [each for each in side.cohort.endpoints if key(each.label) in map(key, labels)]
+    followed = [Followed.of(side.cohort, endpoint) for endpoint in wanted]
+    tables = [hazard_ratios(people, scores) for people in followed for scores in side.scores]
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+
+
+def _is_same(ours: Exposure, theirs: Exposure) -> bool:
+    """Amounts need one name and scale. Groups need one reference, and one name or set of levels."""
+    same_name = bool({key(ours.name), key(ours.label)} & {key(theirs.name), key(theirs.label)})
+    if ours.kind != theirs.kind:
+        return False
+    if ours.is_continuous:
+        same_step = ours.scale == "log2" or ours.unit == theirs.unit
+        return same_name and ours.scale == theirs.scale and same_step
+    same_levels = set(map(key, ours.exposed)) == set(map(key, theirs.exposed))
+    return key(ours.reference) == key(theirs.reference) and (same_name or same_levels)
+
+
+def _clocks_for(exposure: Exposure, clocks: ClockSet, carried: list[Scores]) -> Iterator[Scores]:
+    """Yield the reference-group clock if the stack leads, then each clock, free of circularity."""
+    cohort, headline = clocks.cohort, clocks.headline_clock
+    if headline.needs_training and headline.predicts_age and not exposure.is_continuous:
+        in_reference = cohort.people[exposure.column].eq(exposure.reference)
+        learners = cohort.people["id"][in_reference & clocks.folds.learnable]
+        if exposure is cohort.exposures[0] and learners.nunique() >= FEWEST_PEOPLE_TO_TRAIN:
+            carried = [clocks.reference_stack(in_reference), *carried]
+    ingredients = exposure_ingredients(exposure, set(cohort.measured))
+    yield from filter(None, (clocks.without(each, ingredients, exposure.name) for each in carried))
+
+
+def _gap_rows(side: Side, exposure: Exposure) -> Iterator[dict]:
+    if not side.scores:
+        return
+    unscored = ExposureData.of(side.cohort, analysis_frame(side.cohort), exposure, side.scores[0])
+    models = {
+        AGE_AND_SEX: unscored.without_covariates(unscored.models[-1].names),
+        ADJUSTED: unscored,
+    }
+    for scores in side.scores:
+        for model, data in models.items():
+            data = data.scored_by(scores)
+            sizes = {} if exposure.is_continuous else level_sizes(data, exposure.term)
+            about = {"measure": "gap_years", "model": model, "unit": scores.clock.unit}
+            for row in main_rows(data, data.fit(exposure.term)):
+                counts = {"n_exposed": row.get("n_level")}
+                if pd.notna(counts["n_exposed"]):
+                    counts["n_reference"] = sizes[exposure.reference]
+                yield row | data.key | about | counts | {"level": row["term"]}
