@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import Ridge
 
-from bioage.chapters.exposure.gaps import gap_table
+from bioage.chapters.exposure.groups.gaps import gap_table
 from bioage.clocks.clock import log2_ratio
 from bioage.clocks.clock_set import Clocks, Scores
 from bioage.clocks.crossfit import cross_fit

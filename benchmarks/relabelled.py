@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.exposure.comparison import Comparison
-from bioage.chapters.exposure.gaps import gap_table
+from bioage.chapters.exposure.groups.comparison import Comparison
+from bioage.chapters.exposure.groups.gaps import gap_table
 from bioage.cohort.model import Cohort
 from bioage.pipeline import clocks_of, load_cohort
 from bioage.study.settings import Study

@@ -18,7 +18,7 @@ from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.runner import Runner
 from bioage.clocks.scores import Scores
 from bioage.cohort.assembly import read_cohort
-from bioage.cohort.eligibility import eligible
+from bioage.clocks.participants import eligible_for_headline, participants
 from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
@@ -42,7 +42,7 @@ def load_cohort(study: Source, frame: pd.DataFrame | None = None) -> Cohort:
             f"`by: {settings.by}` makes several cohorts, and this takes one. Run `bioage report` "
             "for a report on each, use `bioage.load_cohorts` in Python, or remove `by`."
         )
-    return study if isinstance(study, Cohort) else eligible(read_cohort(settings, frame))
+    return study if isinstance(study, Cohort) else participants(read_cohort(settings, frame))
 
 
 def load_cohorts(study: Study | Path | str, frame: pd.DataFrame | None = None) -> dict[str, Cohort]:
@@ -51,7 +51,7 @@ def load_cohorts(study: Study | Path | str, frame: pd.DataFrame | None = None) -
     if not settings.by:
         raise BioageError("The study has no `by`, so it is one cohort. Use `bioage.load_cohort`.")
     table = read_cohort(settings, frame)
-    return {level: level_cohort(table, level, rows) for level, rows in level_rows(table).items()}
+    return {level: level_cohort(table, level, rows, eligible_for_headline) for level, rows in level_rows(table).items()}
 
 
 def clocks_of(
@@ -141,11 +141,10 @@ def require_chapters(names: Sequence[str] | None) -> None:
 
 def chosen_chapters(names: Sequence[str] | None, headline: Clock) -> list[Chapter]:
     """Those named, or else all that suit the headline clock, in the report's order."""
-    learns_age = headline.needs_training and not headline.takes_age
     return [
         chapter
         for name, chapter in outline().items()
-        if (name in names if names else learns_age or not chapter.trains)
+        if (name in names if names else headline.learns_age or not chapter.trains)
     ]
 
 

@@ -5,6 +5,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,15 @@ from bioage.cohort.frames import design_of
 from bioage.cohort.model import Cohort
 from bioage.stats.accuracy import age_accuracy
 from bioage.stats.design import Design
+from bioage.tables.shape import with_bounds
 
 MEASURES = ("mae", "rmse", "r2", "r", "bias", "slope", "within_5", "within_10")
+# An accuracy table's numbers, for its `ResultTable`. The last two measures are shares of n.
+ACCURACY_COLUMNS: dict[str, Any] = {
+    "counts": ["n"],
+    "statistics": with_bounds(*MEASURES[:-2]),
+    "shares": with_bounds(*MEASURES[-2:]),
+}
 type Predicted = np.ndarray | pd.Series
 
 
@@ -44,8 +52,7 @@ def accuracy_table(
         if scored.any():
             errors = age_accuracy(people[scored].assign(guess=predicted[scored]), "guess", design)
             rows.append(dict(zip(keys, key, strict=True)) | _widened(errors))
-    columns = [f"{measure}{end}" for measure in MEASURES for end in ("", "_low", "_high")]
-    return pd.DataFrame(rows, columns=[*keys, "n", *columns, "note"])
+    return pd.DataFrame(rows, columns=[*keys, "n", *with_bounds(*MEASURES), "note"])
 
 
 def among(predicted: Predicted, rows: np.ndarray | pd.Series) -> np.ndarray:

@@ -46,7 +46,7 @@ def describe_headline(clocks: ClockSet) -> dict[str, Any]:
         "markers": list(headline.clock.markers),
         "limit_in_sds": LIMIT_IN_SDS,
     }
-    if headline.clock.needs_training and not headline.clock.takes_age:
+    if headline.clock.learns_age:
         described["accuracy"] = _accuracy(clocks)
     return described | dict(headline.by_products.get("details", {}))
 

@@ -95,6 +95,11 @@ class Clock:
         return self.train is not None
 
     @property
+    def learns_age(self) -> bool:
+        """Whether it is trained here to predict age from markers, as the two papers' clocks are."""
+        return self.needs_training and not self.takes_age
+
+    @property
     def markers_needed(self) -> int:
         """How many of its markers a person must have."""
         return len(self.markers) if self.fewest_markers is None else self.fewest_markers

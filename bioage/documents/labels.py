@@ -45,7 +45,7 @@ class Labels:
         groups = [each for each in (results.arm, *results.exposures) if each and each.levels]
         variables = dict(results.variables) | {
             each.name: Variable(label=each.label, unit=each.unit, definition=each.definition)
-            for each in results.exposures
+            for each in filter(None, [*results.exposures, results.arm])
         }
         names = clock_labels() | clocks | _KEYS | markers
         return cls(names, clocks, variables, groups[0].levels if groups else ())
@@ -66,8 +66,8 @@ class Labels:
 
     def marker(self, name: str) -> str:
         """One of a clock's inputs."""
-        if name in ("male", "sex", "age"):
-            return "Age" if name == "age" else "Sex"
+        if name == "male":
+            return "Sex"
         return marker_named(name).label if name in catalogue().markers else self.variable(name)
 
     def markers_inline(self, names: Iterable[str]) -> list[str]:
@@ -96,10 +96,15 @@ class Labels:
             else formats.inline(self.variable(name))
         )
 
+    def unit(self, name: str) -> str:
+        """The unit that the study gives one of its columns, or nothing."""
+        return self.variables.get(name, Variable()).unit or ""
+
+    def variable_with_unit(self, name: str) -> str:
+        """One of the study's columns with its unit, if it has one, for an axis."""
+        unit = self.unit(name)
+        return f"{self.variable(name)} ({unit})" if unit else self.variable(name)
+
     def variables_inline(self, names: Iterable[str]) -> list[str]:
         """The study's columns, for a list in a sentence."""
         return [self.variable_inline(name) for name in names]
-
-
-# TRANSITIONAL
-COX_MODELS = {"age_sex": "Age and sex", "adjusted": "Adjusted", "late": "Without early deaths"}

@@ -41,6 +41,12 @@ def with_interval(name: str = "estimate", heading: str = "Estimate", digits: int
     return Column(name, f"{heading} (95% CI)", digits, (f"{prefix}_low", f"{prefix}_high"))
 
 
+def beside(rows: pd.DataFrame, other: pd.DataFrame, name: str, keys: list[str]) -> pd.DataFrame:
+    """The rows, with the estimate of `other` that has the same keys as NAME and its interval."""
+    renamed = {"estimate": name, "ci_low": f"{name}_low", "ci_high": f"{name}_high"}
+    return rows.merge(other.filter([*keys, *renamed]).rename(columns=renamed), "left", keys)
+
+
 @dataclass(frozen=True)
 class PrintedTable:
     """Rows of a result table, arranged for the page. About seven columns fit.

@@ -45,6 +45,7 @@ class Report(Page):
             "part": self.part,
             "findings": self.findings,
             "clock_name": self.clock_name,
+            "clock_names": lambda names: [self.clock_name(name) for name in names],
             "clock_methods": self.clock_methods,
             "checklist": self.checklist,
         }

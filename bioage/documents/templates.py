@@ -17,6 +17,8 @@ from bioage.documents.project import BUILT_IN
 # Marks the blank lines that an author typed. Those that a tag leaves behind are dropped, so that
 # a sentence can be left out without splitting its paragraph. `escape` removes it from values.
 _BREAK = "\x01"
+# After an opening bracket, or before closing punctuation, whether or not that was escaped.
+_SPACE_LEFT_BY_A_TAG = re.compile(r"(?<=\()[ \n]+|[ \n]+(?=([,.;:)]|&#(44|46|58|59);)(\s|$))")
 
 
 class Message(str):
@@ -113,9 +115,7 @@ class Templates(jinja2.Environment):
     def concat(parts: Iterable[str]) -> Markdown:  # type: ignore[override]
         """Joins the output of a template, a macro or a block, which is all trusted by now."""
         text = re.sub(r"[ \n]*\n[ \n]*", "\n", "".join(parts))
-        text = re.sub(
-            r"[ \n]+(?=[,.;:)](\s|$))", "", re.sub(" +", " ", text)
-        )  # A tag may stand before a comma.
+        text = _SPACE_LEFT_BY_A_TAG.sub("", re.sub(" +", " ", text))
         paragraphs = (paragraph.strip() for paragraph in text.split(_BREAK))
         return Markdown("\n\n".join(filter(None, paragraphs)))
 

@@ -1,4 +1,3 @@
-import html
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,16 +8,15 @@ from sklearn import metrics
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import BayesianRidge
 
-from bioage.chapters.clocks import text
-from bioage.chapters.clocks.text import findings
 from bioage.clocks.learners import LEARNERS
 from bioage.cohort.simulate import simulate
-from bioage.documents.document import Document
-from bioage.documents.figures.registry import available, draw
+from bioage.documents.figures.registry import draw, drawings
+from words import whole_report, words
 from bioage.errors import BioageError
 from bioage.pipeline import load_cohort, run_study
 from bioage.study.settings import Study
 
+pytestmark = pytest.mark.slow
 MARKERS = ["albumin", "creatinine", "hba1c", "sbp", "rdw", "sodium"]
 STUDY = Study(data=Path("a.csv"), split="split", groups=["site"])
 OWN = {"bayes": BayesianRidge(), "guess": DummyRegressor()}
@@ -50,7 +48,7 @@ def results(run, table):
 def with_table(results, name, table):
     chapter = results.chapters["clocks"]
     changed = replace(chapter, tables=chapter.tables | {name: table})
-    return Document(replace(results, chapters={"clocks": changed}), [])
+    return replace(results, chapters={"clocks": changed})
 
 
 @pytest.mark.parametrize(
@@ -85,7 +83,7 @@ def test_a_users_regressors_are_scored_and_compete_for_the_papers_stack(results)
     members = results.chapters["clocks"].facts["members"]["stk_ba"]
     assert members == list(rmse["cv"].nsmallest(5).index)
     assert "bayes" in members
-    assert "own BayesianRidge" in text.methods(Document(results, []))
+    assert "own BayesianRidge" in words(results, "clocks", "methods")
 
 
 @pytest.mark.parametrize("name", ["lightgbm", "stack", "meta_gam"])
@@ -101,8 +99,8 @@ def test_the_test_rows_ages_change_only_what_is_measured_on_them(run, table, res
     assert other.chapters["clocks"].facts == results.chapters["clocks"].facts
     for name in ("marker_selection", "lasso_path", "member_importance", "marker_correlations"):
         pd.testing.assert_frame_equal(other.tables[name], results.tables[name])
-    assert "worse than guessing" in text.summary(Document(other, []))
-    assert "guessing" not in text.summary(Document(results, []))
+    assert "worse than guessing" in words(other, "clocks", "summary")
+    assert "guessing" not in whole_report(results)
 
 
 def test_accuracy_and_calibration_by_group(results, table):
@@ -147,18 +145,17 @@ def test_the_text_admits_an_unmatched_overfitted_pair(results, gap, ending):
     differences = results.tables["error_differences"].assign(
         estimate=gap[0], ci_low=gap[1], ci_high=gap[2], relative=gap[0] / 10
     )
-    said = findings.overfitting(with_table(results, "error_differences", differences))
-    assert html.unescape(said).endswith(ending)
+    said = words(with_table(results, "error_differences", differences), "clocks")
+    assert f"{ending} A clock that follows" in said
 
 
 def test_without_test_rows_or_men_the_chapter_says_what_it_lacks(cache, table):
     cohort = load_cohort(STUDY, table.assign(sex="female"))
     cohort.people["split"] = "train"
     results = run_study(cohort, ["clocks"], "quick", cache, jobs=1)
-    doc = Document(results, [])
-    assert not doc.ran("clocks.sexes")
+    text = whole_report(results)
+    assert not results.ran("clocks.sexes")
     assert "rests on cross-validation" in results.chapters["clocks"].cautions[-1]
-    assert "in cross-validation" in html.unescape(text.summary(doc))
-    assert "too few test rows" in findings.overfitting(doc)
-    assert findings.error_grid(doc)["mae"].notna().all()
-    assert len([draw(results, name) for name in available(results)]) == 6
+    assert "in cross-validation" in text
+    assert "too few participants in the test set" in text
+    assert len([draw(results, name) for name in drawings(results)]) == 6

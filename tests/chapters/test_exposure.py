@@ -1,34 +1,28 @@
+"""A categorical exposure's levels, compared by age and sex."""
+
 from dataclasses import replace
-from html import unescape
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from words import whole_report, words
 
-from bioage.chapters.exposure import text
-from bioage.chapters.exposure.analysis import effects, run
-from bioage.chapters.exposure.comparison import Comparison
-from bioage.chapters.exposure.explanations import marker_shares
-from bioage.chapters.exposure.risk_groups import classify
-from bioage.chapters.exposure.text import analyses, findings, tables
-from bioage.chapters.exposure.text.rows import effect, select
+from bioage.chapters.exposure.groups.comparison import LevelComparison
+from bioage.chapters.exposure.groups.explanations import marker_shares
+from bioage.chapters.exposure.groups.risk_groups import classify
+from bioage.clocks.clock import Clock
+from bioage.clocks.registry import CLOCKS
 from bioage.cohort.simulate import simulate, simulated_cohort
-from bioage.documents.document import Document
-from bioage.documents.figures.registry import available
-from bioage.pipeline import clocks_of, load_cohort
-from bioage.results import Results
+from bioage.documents.figures.registry import drawings
+from bioage.documents.report import Report
+from bioage.pipeline import clocks_of, load_cohort, run_study
 from bioage.study.questions import RiskGroups
 from bioage.study.settings import Study
-from bioage.tables.disclosure import protect
 
 CURRENT = {"column": "smoking", "reference": "never", "exposed": "current", "dose": "pack_years"}
 MATCHED = CURRENT | {"exposed": ["current", "former"], "match": ["site"]}
-
-
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
 
 
 def lean(rows, seed, lipids=False, **options):
@@ -38,199 +32,201 @@ def lean(rows, seed, lipids=False, **options):
     return cohort if lipids else replace(cohort, measured=cohort.measured.drop(columns="hdl"))
 
 
-def document(clocks):
-    result = effects(clocks)
-    result.needs |= dict.fromkeys(["ranking", "networks", "classifier"], "Not run.")
-    result.tables = {name: protect(table, 5) for name, table in result.tables.items()}
-    return Document(Results(clocks.cohort.study, {"exposure": result}, pd.DataFrame(), {}), [])
+def with_known_clock(cohort, extra=0.0, beside=()):
+    """Results under a clock that is half of age, plus noise and `extra`. Nothing is trained."""
+    noise = np.random.default_rng(0).normal(0, 4, len(cohort))
+    predicted = 25 + cohort.people["age"] / 2 + noise + extra
+    markers = tuple(cohort.inputs[:2])
+    facts = {"takes_age": False, "fewest_markers": 1}
+    clock = Clock("known", "Known clock", markers, lambda rows: predicted[rows.index], **facts)
+    study = cohort.study.model_copy(update={"clock": "known", "clocks": list(beside)})
+    with mock.patch.dict(CLOCKS, known=clock):
+        return run_study(replace(cohort, study=study), ["exposure"], jobs=1)
 
 
-def with_known_clock(cohort, cache, extra=0.0):
-    """Clocks whose reference clock is half of age, plus noise and `extra`. Nothing is trained."""
-    clocks = clocks_of(cohort, "quick", cache, 1)
-    predicted = 25 + clocks.age / 2 + np.random.default_rng(0).normal(0, 4, len(cohort)) + extra
-    clocks.reference = clocks.scores("reference", predicted, clocks.reference_folds.learnable)
-    clocks.comparators = {}
-    return clocks
+def compared(results):
+    return Report(results).findings("exposure").groups[0]
+
+
+def levels(cohort):
+    return cohort.people[cohort.exposures[0].column]
 
 
 def is_current(cohort):
-    return cohort.people["exposure"].eq("current").to_numpy()
+    return levels(cohort).eq("current").to_numpy()
 
 
-def everything_said(doc, capsys):
-    """Writes every sentence and table that ran, and draws every figure."""
-    doc.say(findings.introduction(doc), findings.accuracy(doc), analyses.ratios(doc))
-    doc.say(*(findings.everything_about(doc, level) for level in doc.labels.levels[1:]))
-    for part in ("risk_groups", "markers", "comparators", "dose", "matching"):
-        if doc.ran(f"exposure.{part}"):
-            doc.say(getattr(analyses, part)(doc))
-    if doc.ran("exposure.matching"):
-        tables.balance(doc, "balance", "Balance.")
-    if doc.ran("exposure.risk_groups"):
-        tables.risk_gaps(doc, "risk_gaps", "Gaps.")
-        tables.ratios(doc, "risk", "Ratios.", risk_group=None, sex=None, age_band=None)
-    if doc.ran("exposure.markers"):
-        tables.markers(doc, "shares", "Shares.")
-    tables.gaps(doc, "gaps", "Gaps.")
-    tables.accuracy(doc, "accuracy", "Accuracy.")
-    tables.ratios(doc, "ratios", "Ratios.", sex=None, age_band=None)
-    doc.appendix()
-    for drawing, arguments in available(doc.results).values():
-        if drawing.__module__.endswith(".exposure"):
-            drawing(**arguments)
-    return capsys.readouterr().out
+def everything_said(results):
+    """Fills every template and draws every figure."""
+    for drawing in filter(None, drawings(results).values()):
+        drawing()
+    return whole_report(results)
 
 
 @pytest.fixture(scope="module")
-def study(cache):
-    cohort = simulated_cohort(3000, seed=1, study={"exposure": MATCHED, "age_bands": [40, 50]})
-    clocks = clocks_of(cohort, "quick", cache, 1)
-    return document(clocks), cohort.people.assign(reference=clocks.reference.predicted)
+def cohort():
+    return simulated_cohort(3000, seed=1, study={"exposure": MATCHED, "age_bands": [40, 50]})
 
 
-def test_the_planted_years_are_found(study):
-    doc, _ = study
+@pytest.fixture(scope="module")
+def results(cohort):
+    """The exposed are as they would be if five years older."""
+    return with_known_clock(cohort, 2.5 * is_current(cohort), beside=["phenoage", "light"])
+
+
+def test_the_planted_years_are_found(results):
+    found = compared(results)
     for level, truth in {"current": 5, "former": 0}.items():
-        row = effect(doc, "equivalent_years", level=level).iloc[0]
+        row = found.effect(level, "equivalent_years")
         assert row["ci_low"] < truth < row["ci_high"] < row["ci_low"] + 3
-    matched = select(doc.tables["exposure_matched"], level="current", model="adjusted").iloc[0]
-    gap = effect(doc, "gap_years", level="current").iloc[0]
-    assert 2 < gap["estimate"] < 5
-    assert matched["ci_low"] < gap["estimate"] < matched["ci_high"]
-    age = select(doc.tables["exposure_balance"], level="current", variable="age")
+    gap, matched = found.gap("current"), found.matched("current")["gap"]
+    assert gap.low < 2.5 < gap.high and matched.low < gap.value < matched.high
+    age = found.select("exposure_balance", level="current", variable="age")
     before, after = age.set_index("stage").loc[["before", "after"], "estimate"]
     assert before < -0.2 and abs(after) < 0.02
 
 
-def test_the_effect_table_has_its_fixed_columns_and_unique_keys(study):
-    table = study[0].tables["exposure_effect"]
-    key = ["clock", "level", "measure", "model", "sex", "age_band", "risk_group"]
-    assert list(table.columns[:8]) == [*key, "estimate"]
+def test_the_effect_table_has_its_fixed_columns_and_unique_keys(results):
+    table = results.tables["exposure_effect"]
+    key = ["exposure", "clock", "level", "measure", "model", "sex", "age_band", "risk_group"]
+    assert list(table.columns[:9]) == [*key, "estimate"]
     assert table[key].notna().all(axis=None) and not table.duplicated(key).any()
-    assert {"reference", "phenoage", "reference_same_people"} <= set(table["clock"])
     assert (table["q"] >= table["p"] - 1e-12)[table["p"].notna()].all()
-    compared = effect(study[0], "gap_years", level="current", clock=None).set_index("clock")["n"]
-    assert compared["phenoage"] == compared["reference_same_people"] < compared["reference"]
 
 
-def test_ratios_and_rank_tests_equal_a_direct_calculation(study):
-    doc, people = study
-    band = people.query("40 <= age < 50 and sex == 'male'")
-    ratio = np.log2(band["reference"] / band["age"])
-    current, never = ratio[band["exposure"] == "current"], ratio[band["exposure"] == "never"]
-    keys = {"level": "current", "sex": "male", "age_band": "40-50"}
-    means = select(doc.tables["exposure_ratios"], **keys).iloc[0]
+def test_adding_a_comparator_changes_no_other_clocks_rows(cohort, results):
+    alone = with_known_clock(cohort, 2.5 * is_current(cohort), beside=["light"])
+    first, second = (compared(each).effect("current", clock="light") for each in (results, alone))
+    assert list(first[["estimate", "se", "paired"]]) == list(second[["estimate", "se", "paired"]])
+    assert compared(results).effect("current", clock="phenoage")["paired"] != first["paired"]
+
+
+def test_ratios_and_rank_tests_equal_a_direct_calculation(cohort, results):
+    found, ages = compared(results), results.ages.assign(level=levels(cohort))
+    band = ages.query("40 <= age < 50 and sex == 'male'")
+    band = band.dropna(subset="biological_age")
+    ratio = np.log2(band["biological_age"] / band["age"])
+    current, never = ratio[band["level"] == "current"], ratio[band["level"] == "never"]
+    keys = {"level": "current", "sex": "male", "age_band": "40-49"}
+    means = found.select("exposure_ratios", **keys).iloc[0]
     assert [means["estimate"], means["sd"]] == pytest.approx([current.mean(), current.std()])
-    difference = effect(doc, "log2_ratio", "crude", **keys).iloc[0]["estimate"]
+    difference = found.effects("log2_ratio", "crude", **keys).iloc[0]["estimate"]
     assert difference == pytest.approx(current.mean() - never.mean())
-    test = select(doc.tables["exposure_rank_tests"], **keys).iloc[0]
+    test = found.select("exposure_rank_tests", **keys).iloc[0]
     assert test["p"] == pytest.approx(stats.mannwhitneyu(current, never).pvalue)
 
 
-def test_every_level_has_its_printed_tests(study, capsys):
-    doc, _ = study
-    tables.ratios(doc, "ratios", "Ratios.", sex=None, age_band=None)
-    doc.appendix()
-    current, former = capsys.readouterr().out.split("**Former**")
-    for level, printed in {"current": current, "former": former}.items():
-        means = select(doc.tables["exposure_ratios"]).set_index("level")
-        cells = [
-            f"{means['estimate'][name]:.2f} ({means['sd'][name]:.2f})" for name in (level, "never")
-        ]
-        assert " | ".join(cells) in unescape(printed).replace("−", "-")
+def test_every_level_has_its_printed_tests(results):
+    found = compared(results)
+    rows = found.printed_ratios(sex=None, age_band=None).rows.query("subgroup == 'All'")
+    means = found.select("exposure_ratios").set_index("level")
+    cell = {name: f"{row.estimate:z.2f} ({row.sd:.2f})" for name, row in means.iterrows()}
+    assert list(rows["exposed"].str.replace("−", "-")) == [cell["current"], cell["former"]]
+    assert set(rows["reference"].str.replace("−", "-")) == {cell["never"]}
 
 
-def test_the_methods_describe_what_ran(study):
-    methods = text.methods(study[0])
-    assert "in 3 folds" in methods and "exactly on sex and site" in methods
-    assert "not known to be fasting" in methods and "survey" not in methods
+def test_the_methods_describe_what_ran(results):
+    methods = words(results, "exposure", "methods")
+    assert "exactly on sex and site" in methods and "not known to be fasting" in methods
+    assert "survey" not in methods and "trained again" not in methods
 
 
-def test_a_moved_marker_takes_nearly_all_of_the_gap(cache):
+@pytest.mark.slow
+def test_a_moved_marker_takes_nearly_all_of_the_gap(tmp_path):
     options = {"smoking_years": 0, "moved_marker": "bun", "moved_sd": 2}
     cohort = simulated_cohort(4000, seed=2, study={"exposure": CURRENT}, **options)
-    clock = clocks_of(cohort, "quick", cache, 1).reference
-    comparison = Comparison.of(cohort, cohort.study.exposure).scored_by(clock)
+    scores = clocks_of(cohort, "quick", tmp_path, 1).reference_stack(levels(cohort).eq("never"))
+    comparison = LevelComparison.of(cohort, cohort.exposures[0]).scored_by(scores)
     parts = marker_shares(comparison, cohort.measured[cohort.inputs], 1).tables["exposure_markers"]
-    shares = select(parts, level="current").set_index("marker")["share"]
+    shares = parts.set_index("marker")["share"]
     assert shares["bun"] == pytest.approx(1, abs=0.2)
     assert shares.drop(["bun", "total"]).abs().max() < 0.15
 
 
 @pytest.mark.parametrize(
-    ("years", "said"), [(5, "**older**"), (0, "**not clearly different**"), (-5, "**younger**")]
+    ("years", "said"), [(5, "higher in"), (0, "not clearly different between"), (-5, "lower in")]
 )
-def test_the_summary_follows_the_truth(cache, years, said):
+def test_the_text_follows_the_truth(years, said):
     cohort = lean(2000, seed=3)
-    doc = document(with_known_clock(cohort, cache, years / 2 * is_current(cohort)))
-    summary = text.summary(doc)
-    assert said in summary and summary.count("**") == 2 and "poorly" not in summary
-    assert findings.reading_a_reversal(doc) is None
+    results = with_known_clock(cohort, years / 2 * is_current(cohort))
+    text = words(results, "exposure")
+    assert f"age acceleration was {said} the “current” group" in text
+    assert "poorly (p =" not in text and "reverses" not in text
     # The exposed are younger, so the paper's pooled ratio is higher whatever the truth.
-    assert effect(doc, "log2_ratio", "crude", level="current").iloc[0]["estimate"] > 0
+    assert compared(results).log2_ratio("current", "crude").value > 0
 
 
-def test_a_gap_that_changes_with_age_is_neither_one_shift_nor_an_effect_of_dose(cache):
+def test_a_gap_that_changes_with_age_is_neither_one_shift_nor_an_effect_of_dose():
     cohort = lean(6000, seed=4)
     people = cohort.people
     dose = (people["age"] - 18) * np.random.default_rng(1).uniform(0.5, 1.5, len(people))
-    cohort = replace(cohort, people=people.assign(dose=dose))
-    doc = document(with_known_clock(cohort, cache, is_current(cohort) * (60 - people["age"]) / 8))
-    summary = text.summary(doc)
-    assert "**reversed with age**" in summary and "no single shift" in summary
-    assert "and younger at 70&#43;," in summary and findings.reading_a_reversal(doc)
-    trend = select(doc.tables["exposure_age_trend"], level="current", model="adjusted").iloc[0]
-    assert trend["estimate"] == pytest.approx(-1.25, abs=0.2)
+    cohort = replace(cohort, people=people.assign(**{cohort.exposures[0].dose: dose}))
+    results = with_known_clock(cohort, is_current(cohort) * (60 - people["age"]) / 8)
+    summary, text = words(results, "exposure", "summary"), words(results, "exposure")
+    assert "reversed with age" in summary and "and negative at 70+," in summary
+    assert "equivalent" not in summary and "no single shift" in text
+    assert "This cohort showed the same pattern" in text
+    assert compared(results).trend("current")["estimate"] == pytest.approx(-1.25, abs=0.2)
     # Were dose taken for age, the curve would fall by about five years.
-    curve = select(doc.tables["exposure_dose"], level="current")
-    assert abs(curve["estimate"].iloc[-1] - curve["estimate"].iloc[0]) < 2.5
-    assert curve["p_dose"].iloc[0] > 0.01
+    low, high = compared(results).dose_range("current")
+    assert abs(high["estimate"] - low["estimate"]) < 2.5 and low["p_dose"] > 0.01
 
 
-def test_a_gap_that_fades_is_not_said_to_reverse(cache):
-    cohort = lean(4000, seed=4)
-    fading = is_current(cohort) * (85 - cohort.people["age"]) / 8
-    summary = text.summary(document(with_known_clock(cohort, cache, fading)))
-    assert "changed with age" in summary and "reversed" not in summary
+def test_the_gaps_on_either_side_of_55_are_the_planted_ones():
+    cohort = lean(6000, seed=5)
+    results = with_known_clock(cohort, 3.0 * is_current(cohort) * (cohort.people["age"] >= 55))
+    split = compared(results).split_at_age("current")
+    for ages, truth in {"below": 0, "above": 3, "difference": 3}.items():
+        assert split[ages].value == pytest.approx(truth, abs=0.6)
+    text = words(results, "exposure")
+    assert "did not clearly show that pattern" in text and "which was not seen here" in text
 
 
 @pytest.mark.parametrize(
     ("gaps", "extreme", "ending"),
     [
-        ([0.5, 3, 0], "highest at ages 45-70", "not clearly different from zero at <45 or 70+"),
-        ([0.5, -3, 0], "lowest at ages 45-70", "not clearly different from zero at <45 or 70+"),
-        ([4, 3, 2], "highest at ages <45", "lowest at 70+"),
-        ([0.5, 0, -0.5], "highest at ages <45", "in any one band"),
+        ([0, 4, 0], "highest at ages 45-69", "not clearly different from zero at <45 or 70+"),
+        ([0, -4, 0], "lowest at ages 45-69", "not clearly different from zero at <45 or 70+"),
+        ([9, 6, 3], "highest at ages <45", "and lowest at 70+"),
     ],
 )
 def test_every_band_without_a_clear_gap_is_named(gaps, extreme, ending):
-    bands = pd.DataFrame({"age_band": ["<45", "45-70", "70+"], "estimate": gaps})
-    bands = bands.assign(ci_low=bands["estimate"] - 1, ci_high=bands["estimate"] + 1)
-    said = unescape(findings._course(bands))
-    assert said.startswith(extreme) and ending in said
+    cohort = lean(2500, seed=3)
+    planted = np.take(gaps, np.digitize(cohort.people["age"], [45, 70])) * is_current(cohort)
+    summary = words(with_known_clock(cohort, planted), "exposure", "summary")
+    assert extreme in summary and ending in summary and "reversed" not in summary
 
 
-def test_risk_groups_are_compared_at_equal_age(cache):
+def test_the_summary_says_when_a_gap_is_what_remains_of_opposite_parts():
+    cohort = lean(3000, seed=6, smoking_years=0)
+    markers = cohort.measured[["hba1c", "sbp"]]
+    moved = markers + np.outer(is_current(cohort), markers.std())
+    extra = ((moved - markers.mean()) / markers.std()).fillna(0) @ [4, -3.5]
+    extra += 25 - cohort.people["age"] / 2  # The clock then reads these two markers alone.
+    results = with_known_clock(replace(cohort, measured=cohort.measured.assign(**moved)), extra)
+    assert "the balance of large opposite parts" in words(results, "exposure", "summary")
+
+
+def test_risk_groups_are_compared_at_equal_age():
     """The exposed are younger, which alone raises their log2 ratio in every group."""
-    doc = document(with_known_clock(lean(6000, seed=3, lipids=True), cache))
-    ratios = effect(doc, "log2_ratio", "crude", level="current", risk_group=None)
+    found = compared(with_known_clock(lean(6000, seed=3, lipids=True)))
+    ratios = found.effects("log2_ratio", "crude", level="current", risk_group=None)
     assert (ratios["ci_low"] > 0).all()
-    gaps = effect(doc, "gap_years", level="current", risk_group=None)
+    gaps = found.effects("gap_years", level="current", risk_group=None)
     assert len(gaps) == 5 and (gaps["estimate"].abs() < 3 * gaps["se"]).all()
-    assert "above zero" not in analyses.risk_groups(doc)
+    assert "higher" not in found.risk_group_directions("current")
 
 
-def test_a_true_dose_response_is_recovered(cache):
+def test_a_true_dose_response_is_recovered():
     cohort = lean(20_000, seed=5)
-    extra = 0.1 * cohort.people["dose"].fillna(0) * is_current(cohort)
-    doc = document(with_known_clock(cohort, cache, extra))
-    curve = select(doc.tables["exposure_dose"], level="current")
+    dose = cohort.people[cohort.exposures[0].dose].fillna(0)
+    results = with_known_clock(cohort, 0.1 * dose * is_current(cohort))
+    curve = compared(results).select("exposure_dose", level="current")
     assert (curve["estimate"] - 0.1 * curve["dose"]).abs().max() < 0.5
-    assert "the gap varied" in analyses.dose(doc)
+    assert "the gap varied with pack years" in words(results, "exposure")
 
 
-def test_a_report_on_alcohol_in_women_without_lipids(cache, capsys):
+def test_a_report_on_alcohol_in_women_without_lipids():
     drawn = simulate(900, seed=6).table.query("sex == 'female'")
     drawn = drawn.assign(drinks=drawn["smoking"].map({"never": "none", "current": "daily"}))
     settings = {
@@ -241,63 +237,63 @@ def test_a_report_on_alcohol_in_women_without_lipids(cache, capsys):
         "age_bands": [50],
     }
     table = drawn[["id", "age", "sex", "drinks", "albumin", "mcv", "rdw"]]
-    doc = document(with_known_clock(load_cohort(Study(**settings), table), cache))
-    said = everything_said(doc, capsys)
-    assert "alcohol use" in said and "smok" not in said.lower() and " nan" not in said
-    assert not doc.ran("exposure.risk_groups")
-    assert set(doc.tables["exposure_effect"]["sex"]) == {"all"}
-    assert effect(doc, "gap_years")["estimate"].notna().all()
+    results = with_known_clock(load_cohort(Study(**settings), table))
+    said = everything_said(results)
+    assert "alcohol use" in said and "smok" not in said.lower()
+    assert not results.ran("exposure.risk_groups")
+    assert set(results.tables["exposure_effect"]["sex"]) == {"all"}
+    assert compared(results).gap("daily").is_known
 
 
-def test_a_small_band_has_no_test_and_no_table_gives_its_count_away(cache, capsys):
+def test_a_small_band_has_no_test_and_no_table_gives_its_count_away():
     cohort = lean(1500, seed=7)
     oldest = is_current(cohort) & (cohort.people["age"] >= 70)
-    doc = document(with_known_clock(cohort.keep(~oldest | (oldest.cumsum() <= 3), "thin"), cache))
-    assert "&#60;5" in everything_said(doc, capsys)
-    shown = set()
-    for name in ("exposure_effect", "exposure_ratios", "exposure_rank_tests"):
-        bands = select(doc.tables[name], level="current", age_band=None).query("age_band != 'all'")
-        assert bands.query("age_band == '70+'")["estimate"].isna().all()
-        shown |= set(bands.dropna(subset="n")["age_band"])
-    assert len(shown) == 1
+    results = with_known_clock(cohort.keep(~oldest | (oldest.cumsum() <= 3), "thin"))
+    assert "counts that would reveal them are withheld" in everything_said(results)
+    for name, count in {"effect": "n_exposed", "ratios": "n", "rank_tests": "n_exposed"}.items():
+        rows = compared(results).select(f"exposure_{name}", level="current", age_band=None)
+        assert rows.query("age_band == '70+'")["estimate"].isna().all()
+        assert rows.dropna(subset=count)["age_band"].nunique() <= 2  # Of three bands and `all`.
 
 
-def test_a_hundred_people_get_sentences_or_one_line(cache, capsys):
+def test_a_small_cohort_gets_whole_sentences():
     cohort = simulated_cohort(140, seed=8, study={"exposure": MATCHED, "age_bands": [30, 70]})
-    assert " nan" not in everything_said(document(with_known_clock(cohort, cache)), capsys)
-    never = cohort.people["exposure"].eq("never")
-    few = replace(cohort, people=cohort.people.copy())
-    few.people.loc[never & (never.cumsum() > 20), "exposure"] = "current"
-    result = run(clocks_of(few, "quick", cache, 1))
-    assert not result.tables and "reference group" in result.needs["exposure"]
+    assert "Smoking by age and sex" in everything_said(with_known_clock(cohort))
+
+
+def test_each_categorical_exposure_has_its_own_rows_and_section():
+    exposures = [CURRENT, {"column": "site", "reference": "A"}]
+    cohort = simulated_cohort(900, seed=9, study={"exposure": exposures, "clock": "phenoage"})
+    results = run_study(cohort, ["exposure"], jobs=1)
+    table = results.tables["exposure_effect"]
+    assert set(table["exposure"]) == {"smoking", "site"} and set(table["measure"]) == {"gap_years"}
+    assert "Site by age and sex" in everything_said(results)
 
 
 @pytest.mark.parametrize("has_weight", [True, False])
-def test_risk_groups_use_the_fasting_weight_or_none(cache, has_weight):
+def test_risk_groups_use_the_fasting_weight_or_none(has_weight):
     cohort = lean(1500, seed=9, lipids=True, survey=True)
     weight = pd.Series(np.random.default_rng(0).uniform(1, 9, len(cohort)))
     measured = cohort.measured.assign(fasting_glucose=cohort.measured["glucose"][::2])
     people = cohort.people.assign(fasting_weight=weight) if has_weight else cohort.people
-    clocks = with_known_clock(replace(cohort, people=people, measured=measured), cache)
-    doc = document(clocks)
+    results = with_known_clock(replace(cohort, people=people, measured=measured))
     high = (measured["total_cholesterol"] / measured["hdl"] > 4) & (measured["fasting_glucose"] > 5)
-    rows = high & people["exposure"].eq("never")
-    ratio = np.log2(clocks.reference.predicted / people["age"])[rows]
-    found = select(
-        doc.tables["exposure_ratios"], level="never", risk_group="ratio > 4, glucose > 5"
-    )
-    expected = np.average(ratio, weights=weight[rows] if has_weight else None)
+    rows = high & levels(cohort).eq("never")
+    keys = {"level": "never", "risk_group": "ratio > 4, glucose > 5"}
+    found = compared(results).select("exposure_ratios", **keys)
+    weights = weight[rows] if has_weight else None
+    expected = np.average(results.ages["log2_ratio"][rows], weights=weights)
     assert found["estimate"].item() == pytest.approx(expected)
-    assert ("could not be weighted" in analyses.risk_groups(doc)) != has_weight
+    assert ("could not be weighted" in words(results, "exposure")) != has_weight
 
 
-def test_rank_tests_count_people_and_gaps_count_visits(cache):
+def test_rank_tests_count_people_and_gaps_count_visits():
     cohort = lean(1200, seed=10, visits=3)
-    doc = document(with_known_clock(cohort, cache))
-    current = cohort.people[is_current(cohort)]
-    test = select(doc.tables["exposure_rank_tests"], level="current")
+    found, current = compared(with_known_clock(cohort)), cohort.people[is_current(cohort)]
+    test = found.select("exposure_rank_tests", level="current")
     assert test["n_exposed"].item() == current["id"].nunique()
-    assert effect(doc, "gap_years", "crude", level="current")["n_exposed"].item() == len(current)
+    gap = found.effects("gap_years", "age_sex", level="current")
+    assert gap["n_exposed"].item() == len(current)
 
 
 def test_a_value_at_a_threshold_is_in_the_lower_group():

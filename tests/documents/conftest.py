@@ -1,68 +1,88 @@
+"""A toy chapter, with awkward names, for the tests of rendering and of the output folder."""
+
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from bioage.chapter import ChapterResult
+from bioage.chapter import Chapter, ChapterResult
+from bioage.chapters import outline
+from bioage.documents.estimate import Estimate
 from bioage.documents.figures import registry
 from bioage.documents.figures.plots import density, forest
 from bioage.documents.figures.theme import legend_above, panels
 from bioage.documents.project import copy_templates
-from bioage.results import Results
+from bioage.results import ReportedClock, Results
 from bioage.study.settings import Study
-from bioage.tables.disclosure import protect
+from bioage.tables.shape import ESTIMATE_COLUMNS, ResultTable
+from bioage.tables.withholding import Withholding
 
 AWKWARD = "=1+1 *a* <b>x</b> $y$ @z | {{< env HOME >}} #let `q` \\ 吸烟"
+TABLES = [
+    ResultTable("toy_effects", keys=["level", "model"], counts=["n"], statistics=ESTIMATE_COLUMNS),
+    ResultTable("toy_long", keys=["clock", "marker"], counts=["n"], statistics=["mae"]),
+    ResultTable("toy_bins", keys=["x_bin", "y_bin"], counts=["n"]),
+]
 
-CHAPTER = """
-::::: {.when ran="exposure"}
+FINDINGS = """
+from bioage.documents.findings import ChapterFindings
+from bioage.documents.printed_tables import Column, N, P, PrintedTable, with_interval
 
-# Exposure {#sec-exposure}
+
+class Findings(ChapterFindings):
+    @property
+    def effects(self):
+        columns = [Column("level", "Level"), Column("model", "Model"), with_interval(), P, N]
+        return PrintedTable(self.tables["toy_effects"], columns)
+
+    @property
+    def long(self):
+        columns = [Column("marker", "Marker", self.labels.marker), N, Column("mae", "MAE")]
+        return PrintedTable(self.tables["toy_long"], columns, Column("clock"))
+"""
+FIGURES = """
+from bioage.documents.figures.plots import density, forest
+from bioage.documents.figures.registry import figure
+from bioage.documents.figures.theme import legend_above, panels
+
+
+@figure
+def toy_forest(toy_effects, toy_bins, labels):
+    drawn, (left, right) = panels(2)
+    forest(left, toy_effects, "level", labels, hue="model", row_label=str)
+    density(right, toy_bins, "x_bin", "y_bin", step=(2, 2))
+    legend_above(drawn)
+    return drawn
+"""
+RESULTS = """
+# Toy {#sec-toy}
 
 Kept prose, with @fig-toy-forest, @tbl-toy-effects and @tbl-toy-long, as before [@yang2022].
-Deaths are in @sec-mortality. [Vanishing aside.]{.when ran="mortality"}
+{% if ran("mortality") %} Vanishing aside. {% endif %}
+Said **{{ study.title }}** by {{ -1.25001 | number(1) }}.
 
-```{python}
-if doc.ran("exposure"):
-    awkward = doc.study.title
-    doc.say(sentence("Said **{name}** by {gap:.1f}.", name=awkward, gap=-1.25001))
-    doc.figure("toy_forest", "Figure " + awkward, "Alt " + awkward)
-    doc.table("toy_effects", "Table " + awkward, note="Note " + awkward)
-    doc.table("toy_long", "A long table", group="clock", appendix=True)
-```
+{% call figure("toy_forest", alt="Alt " ~ study.title) %} Figure {{ study.title }} {% endcall %}
+{% call table("toy_effects", found.effects, "Note " ~ study.title) %} Table {{ study.title }} {% endcall %}
+{% call table("toy_long", found.long, appendix=true) %} A long table {% endcall %}
 
-::: {.when ran="exposure.dose"}
-## Dose
-
-Dose prose.
-
-```{python}
-if doc.ran("exposure.dose"):
-    doc.table("toy_dose", "Never made")
-```
-:::
-
-:::::
-
-::::: {.when ran="mortality"}
-# Mortality {#sec-mortality}
-
-Mortality prose.
-:::::
-
-::::: {.when ran="external"}
-# External validation {#sec-external}
-
-External prose.
-:::::
+{% if found.ran("dose") %}
+  ## Dose prose
+{% endif %}
 """
 
 
-def toy_forest(toy_effects, toy_bins, labels):
-    figure, (left, right) = panels(2)
-    forest(left, toy_effects, "level", labels, hue="model")
-    density(right, toy_bins, "x_bin", "y_bin", step=(2, 2))
-    legend_above(figure)
-    return figure
+@pytest.fixture(scope="session")
+def toy_package(tmp_path_factory):
+    """Where this process and Quarto's can both import it."""
+    folder = tmp_path_factory.mktemp("packages")
+    (folder / "toy").mkdir()
+    for name, code in {"__init__": "", "findings": FINDINGS, "figures": FIGURES}.items():
+        (folder / "toy" / f"{name}.py").write_text(code)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(folder)
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        yield "toy"
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +91,7 @@ def awkward():
 
 
 @pytest.fixture(scope="module")
-def results():
+def results(toy_package):
     effects = pd.DataFrame(
         {
             "level": [AWKWARD, "former", "rare", "rarer"],
@@ -87,26 +107,30 @@ def results():
         {"clock": np.repeat(["stack", "kdm"], 35), "marker": "hba1c", "n": 100, "mae": np.nan}
     )
     bins = pd.DataFrame({"x_bin": [21, 23, 27], "y_bin": [31, 31, 35], "n": [10, 20, 30]})
-    tables = {"toy_effects": protect(effects, 5), "toy_long": long, "toy_bins": bins}
+    frames = {"toy_effects": effects, "toy_long": long, "toy_bins": bins}
     study = Study(data="/secret/a.csv", title=AWKWARD, authors=[AWKWARD, "Second"], simulated=True)
     chapters = {
-        "exposure": ChapterResult(tables, needs={"dose": "This needs a `dose` column."}),
+        "toy": ChapterResult(Withholding(5).apply(TABLES, frames), needs={"dose": "It needs a `dose`."}),
         "external": ChapterResult(needs={"external": "This needs a second cohort."}),
     }
-    ages = pd.DataFrame({"id": ["person-17"], "age": [50.0]})
-    run = {"settings": study.model_dump(mode="json"), "seconds": {"cohort": 1.0}}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(registry._DRAWINGS, "toy_forest", toy_forest)
-        yield Results(study, chapters, ages, run)
+    return Results(
+        study,
+        chapters,
+        ages=pd.DataFrame({"id": ["person-17"], "age": [50.0]}),
+        run={"settings": study.model_dump(mode="json"), "seconds": {"cohort": 1.0}},
+        outline=outline() | {"toy": Chapter(toy_package, TABLES, analyses=["dose"])},
+        clocks=[ReportedClock("phenoage", "PhenoAge")],
+    )
 
 
 @pytest.fixture(scope="module")
 def templates(tmp_path_factory):
-    """Ours, with one small chapter in place of the real ones."""
+    """Ours, with the toy chapter's words, and without the sections that need a real study."""
     folder = tmp_path_factory.mktemp("templates")
     copy_templates(folder)
-    for chapter in (folder / "reports").glob("_*.qmd"):
-        chapter.write_text("")
-    (folder / "reports/_exposure.qmd").write_text(CHAPTER)
-    (folder / "reports/_appendix.qmd").write_text("```{python}\ndoc.appendix()\n```\n")
+    (folder / "reports/chapters/toy").mkdir()
+    (folder / "reports/chapters/toy/results.md").write_text(RESULTS)
+    for section in ("summary", "methods"):
+        (folder / f"reports/report/{section}.md").write_text("")
+    (folder / "reports/checklists/strobe.yml").write_text("items: []")
     return folder

@@ -13,6 +13,8 @@ from bioage.documents.project import copy_templates
 from bioage.documents.publish import publish
 from bioage.errors import BioageError
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def report(results, templates, tmp_path_factory):
@@ -69,9 +71,9 @@ def test_numbers_are_formatted_and_small_groups_withheld(text):
 
 
 def test_prose_follows_what_ran(text):
-    for kept in ("Kept prose", "Dose This needs a `dose`", "needs a second cohort", "simulated"):
+    for kept in ("Kept prose", "It needs a `dose`", "needs a second cohort", "simulated"):
         assert squeezed(kept) in text
-    for gone in ("Dose prose", "Mortality", "External prose", "Vanishing", "?@", "@sec"):
+    for gone in ("Dose prose", "Vanishing", "?@", "@sec"):
         assert squeezed(gone) not in text
     assert squeezed("with Figure 1, Table 1 and Table 2, as before (Yang et al. 2022)") in text
     assert "BMCBioinformatics" in text
@@ -112,8 +114,8 @@ def test_columns_are_as_wide_as_their_contents(page):
 
 def test_a_broken_template_gives_its_cause_and_writes_nothing(results, tmp_path):
     copy_templates(tmp_path)
-    (tmp_path / "reports/_summary.qmd").write_text("```{python}\n1 / 0\n```\n")
-    with pytest.raises(BioageError, match="^Quarto could not make report.html: ZeroDivisionError"):
+    (tmp_path / "reports/report/summary.md").write_text("{{ typo }}")
+    with pytest.raises(BioageError, match="^Quarto could not make report.html: UndefinedError: 'typo'"):
         publish(results, tmp_path / "out", ["html"], templates=tmp_path)
     assert not (tmp_path / "out").exists()
 

@@ -12,6 +12,7 @@ from PIL import Image
 
 from bioage.chapter import ChapterResult
 from bioage.documents.figures import files
+from bioage.documents.figures.registry import drawings
 from bioage.documents.output import deliver
 from bioage.documents.publish import check_output, publish
 from bioage.errors import BioageError
@@ -59,9 +60,9 @@ def test_figures_are_redrawn_only_when_their_tables_change(results, tmp_path, mo
     for version, total in [
         (results, 1),
         (replace(results, study=results.study.model_copy(update={"title": "New"})), 1),
-        (replace(results, chapters={"exposure": ChapterResult(changed)}), 2),
+        (replace(results, chapters={"toy": ChapterResult(changed)}), 2),
     ]:
-        assert files.save_figures(version, tmp_path, cache=Cache(tmp_path)) == ["toy_forest"]
+        assert files.save_figures(drawings(version), tmp_path, cache=Cache(tmp_path))["toy_forest"]
         assert len(drawn) == total
 
 

@@ -3,10 +3,9 @@ from math import inf, nan
 import pytest
 
 from bioage.documents import formats
-from bioage.documents.claims import claim
+from bioage.documents.estimate import Estimate
 from bioage.documents.figures.theme import colours
 from bioage.documents.labels import Labels
-from bioage.documents.markdown import paragraph, sentence
 
 
 @pytest.mark.parametrize(
@@ -17,8 +16,11 @@ from bioage.documents.markdown import paragraph, sentence
         (formats.number(inf), "–"),
         (formats.significant(0.08123), "0.0812"),
         (formats.percent(nan), "–"),
-        (formats.estimate(1, nan, nan), "1.00"),
-        (formats.estimate_in_words(2, -1, 3, 1, "years"), "2.0 years (95% CI −1.0 to 3.0)"),
+        (Estimate(1, nan, nan).cell, "1.00"),
+        (str(Estimate(2, -1, 3, unit="years", digits=1)), "2.0 years (95% CI −1.0 to 3.0)"),
+        (Estimate(-2, -3, -1, digits=0).size.brief, "2, 95% CI 1 to 3"),
+        (str(Estimate(0.25, 0.2, 0.3, unit="%", digits=0)), "25% (95% CI 20 to 30)"),
+        (str(Estimate(nan, nan, nan, note="too few events")), "not estimable (too few events)"),
         (formats.p_value(0.0004, "q"), "q < 0.001"),
         (formats.p_value(0.0499), "<0.05"),
         (formats.p_value(0.032, "p"), "p = 0.032"),
@@ -29,23 +31,19 @@ def test_formats(written, expected):
     assert written == expected
 
 
-def test_claims_follow_the_interval():
-    assert claim(1.2, 1.1, 1.3, null=1) == "higher"
-    assert claim(0.8, 0.7, 0.9, null=1) == "lower"
-    assert claim(2, 0, 4) == "unclear"
-    assert claim(2, nan, nan) == "not estimable"
+def test_an_estimates_direction_follows_its_interval():
+    assert Estimate(1.2, 1.1, 1.3, null=1).direction == "higher"
+    assert Estimate(0.8, 0.7, 0.9, null=1).direction == "lower"
+    assert Estimate(2, 0, 4).direction == "unclear"
+    assert Estimate(2, nan, nan).word("up", "down", "level") == "not estimable"
 
 
-def test_values_are_escaped_once_and_templates_never():
-    inner = sentence("*{name}*", name="*")
-    assert paragraph(sentence("{inner} {gap:.1f}", inner=inner, gap=nan), "@") == "*&#42;* – &#64;"
+def test_a_users_column_is_never_given_one_of_our_labels():
+    labels = Labels({"cv": "Cross-validation", "stack": "Stack"})
+    assert (labels("cv"), labels.variable("cv")) == ("Cross-validation", "Cv")
 
 
 def test_a_group_keeps_its_colour_in_any_company():
     labels = Labels(levels=("never", "current", "former"))
     assert colours(["former"], labels)["former"] == colours(labels.levels, labels)["former"]
     assert len(set(colours(["a", "stack", "b", "kdm"]).values())) == 4
-
-
-def test_a_withheld_count_says_so_in_a_sentence():
-    assert sentence("{gap:.1f}, n = {n:.0f}", gap=nan, n=nan) == "–, n = withheld"

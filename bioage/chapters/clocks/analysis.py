@@ -1,4 +1,4 @@
-"""How well the clocks predict age, what they are made of, and what overfitting does."""
+"""Trains the clocks that predict age, and tabulates their errors and markers."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -6,6 +6,10 @@ import pandas as pd
 
 from bioage.chapter import ChapterResult
 from bioage.chapters.clocks import distributions, errors, markers
+from bioage.chapters.headline import reported_clock
+from bioage.clocks.stack_clock import STACK
+from bioage.cohort.model import Cohort
+from bioage.documents.templates import message
 from bioage.clocks import overfitting
 from bioage.clocks.importance import PermutationImportance
 from bioage.clocks.learners import LEARNERS
@@ -13,15 +17,16 @@ from bioage.clocks.meta import AdditiveBlend
 from bioage.clocks.paper_stack import SELECTION_JUDGE
 
 if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks
+    from bioage.clocks.clock_set import ClockSet
 
 WEAK_R2 = 0.1
 FEW_ROWS = 1_000
 
 
-def run(clocks: "Clocks") -> ChapterResult:
-    cohort = clocks.cohort
-    scores = {"stack": clocks.headline} | clocks.paper.scores
+def analyse(cohort: Cohort, clocks: "ClockSet") -> ChapterResult:
+    """Trains the stack and Yang et al.'s learners, whichever clock is the headline."""
+    stack = clocks.get(STACK)
+    scores = {stack.name: stack} | clocks.paper.scores
     ages = {name: clock.predicted for name, clock in scores.items()}
     tables = {
         "accuracy": errors.accuracy(clocks),
@@ -38,15 +43,16 @@ def run(clocks: "Clocks") -> ChapterResult:
         "age_histogram": distributions.histograms(cohort, ages),
         "biological_age_by_sex": distributions.by_sex(cohort, ages),
     }
-    result = ChapterResult(tables, _facts(clocks), cautions=_cautions(tables["accuracy"]))
+    result = ChapterResult(tables, _facts(clocks) | {"stack": reported_clock(stack)})
+    result.cautions, result.scores = _cautions(tables["accuracy"]), list(scores.values())
     if cohort.people["sex"].nunique() > 1:
         tables["sex_differences"] = distributions.sex_differences(cohort, ages)
     else:
-        result.needs["sexes"] = "It needs both women and men."
+        result.skipped.append("sexes")
     return result
 
 
-def _facts(clocks: "Clocks") -> dict[str, Any]:
+def _facts(clocks: "ClockSet") -> dict[str, Any]:
     paper = clocks.paper
     return {
         "folds": clocks.folds.count,
@@ -58,11 +64,8 @@ def _facts(clocks: "Clocks") -> dict[str, Any]:
             "stack": list(clocks.stack.members),
             "stk_ba": paper.members,
         },
-        "methods": {name: learner.method for name, learner in LEARNERS.items()}
-        | {
-            name: f"the authors' own {type(model).__name__}"
-            for name, model in clocks.own_learners.items()
-        },
+        "learners": {name: learner.method for name, learner in LEARNERS.items()},
+        "user_learners": {name: type(each).__name__ for name, each in clocks.user_learners.items()},
         "uses_selection": paper.uses_selection,
         "selection_judge": SELECTION_JUDGE,
         "overfitted": {name: clock.settings for name, clock in paper.overfitted.items()},
@@ -76,18 +79,12 @@ def _facts(clocks: "Clocks") -> dict[str, Any]:
 
 
 def _cautions(accuracy: pd.DataFrame) -> list[str]:
-    cautions = []
-    stack = accuracy[accuracy["clock"] == "stack"].set_index("split")
+    cautions: list[str] = []
+    stack = accuracy[accuracy["clock"] == STACK.name].set_index("split")
     if not stack.loc["cv", "r2"] >= WEAK_R2:
-        cautions.append(
-            f"The clock explains less than {WEAK_R2:.0%} of the variance in age, so its values "
-            "say little about ageing."
-        )
+        cautions.append(message("clocks", "weak", share=WEAK_R2))
     if stack.loc["cv", "n"] < FEW_ROWS:
-        cautions.append(
-            f"The clock learned from under {FEW_ROWS:,} rows, so another sample could give quite a "
-            "different one. The intervals don't allow for that."
-        )
+        cautions.append(message("clocks", "few_rows", rows=FEW_ROWS))
     if "test" not in stack.index:
-        cautions.append("No eligible row is a test row, so accuracy rests on cross-validation.")
+        cautions.append(message("clocks", "no_test_set"))
     return cautions

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
+from bioage.chapters.binning import bin_centres, binned_counts
 from bioage.cohort.frames import design_of
 from bioage.cohort.model import Cohort
 from bioage.stats.accuracy import age_accuracy
@@ -15,23 +16,32 @@ from bioage.stats.regression import regress
 from bioage.stats.terms import AGE
 
 Ages = Mapping[str, pd.Series]
-WIDTHS = (2, 3, 4, 5, 10, 15, 20)  # Whole years, since ages often are.
-SHOWN_SHARE = 0.9
+_QUANTILES = {
+    "lower_quartile": 0.25,
+    "median": 0.5,
+    "upper_quartile": 0.75,
+    "fifth_centile": 0.05,
+    "ninety_fifth_centile": 0.95,
+}
 
 
 def against_age(cohort: Cohort, ages: Ages) -> pd.DataFrame:
+    """Counts by age and predicted age."""
+
     def binned(predicted: pd.Series, width: int) -> dict[str, pd.Series]:
         age = cohort.people["age"]
-        return {"age_bin": _centres(age, width), "predicted_bin": _centres(predicted, width)}
+        return {"age_bin": bin_centres(age, width), "predicted_bin": bin_centres(predicted, width)}
 
-    return _counts(ages, binned, cohort.study.smallest_group)
+    return binned_counts(ages, binned, cohort.study.smallest_group)
 
 
 def histograms(cohort: Cohort, ages: Ages) -> pd.DataFrame:
-    def binned(predicted: pd.Series, width: int) -> dict[str, pd.Series]:
-        return {"sex": cohort.people["sex"], "predicted_bin": _centres(predicted, width)}
+    """Counts by sex and predicted age."""
 
-    return _counts(ages, binned, 2 * cohort.study.smallest_group)
+    def binned(predicted: pd.Series, width: int) -> dict[str, pd.Series]:
+        return {"sex": cohort.people["sex"], "predicted_bin": bin_centres(predicted, width)}
+
+    return binned_counts(ages, binned, 2 * cohort.study.smallest_group)
 
 
 def by_sex(cohort: Cohort, ages: Ages) -> pd.DataFrame:
@@ -40,27 +50,22 @@ def by_sex(cohort: Cohort, ages: Ages) -> pd.DataFrame:
     frame = cohort.people[["sex", "age", *design.columns]].assign(**ages)
     tables, clocks = [], ["age", *ages]
     for sex, rows in [("all", frame), *frame.groupby("sex")]:
-        quartiles = quantiles(rows, clocks, design)["estimate"].to_numpy().reshape(-1, 3).T
+        found = quantiles(rows, clocks, design, list(_QUANTILES.values()))["estimate"]
+        spread = dict(zip(_QUANTILES, found.to_numpy().reshape(-1, len(_QUANTILES)).T, strict=True))
         tables.append(
             means(rows, clocks, design)
-            .assign(
-                sex=sex,
-                lower_quartile=quartiles[0],
-                median=quartiles[1],
-                upper_quartile=quartiles[2],
-            )
+            .assign(sex=sex, **spread)
             .merge(_correlations(rows, ages, design), how="left")
         )
     table = pd.concat(tables, ignore_index=True).rename(columns={"variable": "clock"})
-    spread = ["sd", "lower_quartile", "median", "upper_quartile"]
     return table[
-        ["clock", "sex", "estimate", "ci_low", "ci_high", "n", *spread, "r", "r_low", "r_high"]
+        ["clock", "sex", "estimate", "ci_low", "ci_high", "n", "sd", *_QUANTILES, "r", "r_low", "r_high"]
     ]
 
 
 def _correlations(rows: pd.DataFrame, ages: Ages, design: Design) -> pd.DataFrame:
     """With age, over training and test rows together, where overfitting inflates it."""
-    found = pd.concat(age_accuracy(rows, clock, design).assign(variable=clock) for clock in ages)
+    found = pd.concat(age_accuracy(rows, clock, design, age="age").assign(variable=clock) for clock in ages)
     names = {"variable": "variable", "estimate": "r", "ci_low": "r_low", "ci_high": "r_high"}
     return found.loc[found["measure"] == "r", list(names)].rename(columns=names)
 
@@ -79,22 +84,3 @@ def sex_differences(cohort: Cohort, ages: Ages) -> pd.DataFrame:
     return table[["clock", "model", "estimate", "ci_low", "ci_high", "p", "q", "n", "note"]]
 
 
-def _centres(values: pd.Series, width: int) -> pd.Series:
-    return (np.floor(values / width) + 0.5) * width
-
-
-def _counts(
-    ages: Ages, binned: Callable[[pd.Series, int], dict[str, pd.Series]], fewest: int
-) -> pd.DataFrame:
-    """In the narrowest bins that leave nearly everyone in a bin large enough to publish."""
-    for width in WIDTHS:
-        counts = pd.concat(
-            {
-                (clock, width): pd.DataFrame(binned(predicted, width)).value_counts().sort_index()
-                for clock, predicted in ages.items()
-            },
-            names=["clock", "width"],
-        )
-        if counts[counts >= fewest].sum() >= SHOWN_SHARE * counts.sum():
-            break
-    return counts.reset_index(name="n")

@@ -9,19 +9,20 @@ import pandas as pd
 from bioage.chapters.accuracy import accuracy_table, among, unweighted
 from bioage.clocks.crossfit import CrossFit
 from bioage.clocks.stack import Stack
-from bioage.cohort.frames import age_bands, named_levels, own
-from bioage.cohort.model import Cohort
+from bioage.cohort.frames import age_bands, named_levels
+from bioage.cohort.model import Cohort, user_column
 from bioage.stats.accuracy import calibration_bins
 from bioage.stats.describe import means
 
 if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks
+    from bioage.clocks.clock_set import ClockSet
 
 _NEED_A_RANGE_OF_AGES = [f"{m}{end}" for m in ("r2", "r", "slope") for end in ("", "_low", "_high")]
 _PEOPLE_IN_A_BIN = 20
 
 
-def accuracy(clocks: "Clocks") -> pd.DataFrame:
+def accuracy(clocks: "ClockSet") -> pd.DataFrame:
+    """Every stack, learner and meta-model: in training, in cross-validation and in the test set."""
     paper = clocks.paper
     train, test = clocks.folds.learnable, clocks.folds.test
     kinds: dict[str, Mapping[str, Stack | CrossFit]] = {
@@ -48,7 +49,7 @@ def accuracy_by_group(cohort: Cohort, predicted: pd.Series) -> pd.DataFrame:
     people = cohort.people
     groupings = {"sex": people["sex"], "age_band": age_bands(people["age"], cohort.study.age_bands)}
     for name in cohort.study.groups:
-        groupings[own(name) if name in ("sex", "age_band") else name] = cohort.columns[name]
+        groupings[user_column(name) if name in ("sex", "age_band") else name] = cohort.columns[name]
     predictions: dict[tuple[str, ...], np.ndarray] = {}
     for name, values in groupings.items():
         levels = named_levels(values)
@@ -67,7 +68,8 @@ def calibration(cohort: Cohort, predicted: pd.Series) -> pd.DataFrame:
     return table[["group", "estimate", "ci_low", "ci_high", "n", "predicted"]]
 
 
-def with_and_without_selection(clocks: "Clocks") -> pd.DataFrame:
+def with_and_without_selection(clocks: "ClockSet") -> pd.DataFrame:
+    """The cross-validated error of the selection's judge, on `all` and on `selected` markers."""
     fits = clocks.paper.with_and_without_selection
     predictions: dict[tuple[str, ...], np.ndarray] = {
         (markers, "cv"): among(fit.predicted, clocks.folds.learnable)
@@ -76,7 +78,7 @@ def with_and_without_selection(clocks: "Clocks") -> pd.DataFrame:
     return accuracy_table(clocks.cohort, predictions, ("markers", "split"))
 
 
-def differences(clocks: "Clocks") -> pd.DataFrame:
+def differences(clocks: "ClockSet") -> pd.DataFrame:
     """Paired: `clock`'s error less `against`'s on the same rows, and as a share of the latter."""
     paper, best = clocks.paper, clocks.paper.members[0]
     predicted = {name: clock.predicted for name, clock in paper.overfitted.items()} | {

@@ -2,35 +2,39 @@
 
 import numpy as np
 import pandas as pd
+import seaborn
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 
-from bioage.documents.figures.plots import density, forest, forest_height, heat_map, log_x_axis
+from bioage.documents.figures.plots import against_age, forest, forest_height, log_x_axis
 from bioage.documents.figures.registry import figure
 from bioage.documents.figures.theme import BLUE, GREY, PALETTE, WIDTH, colours, legend_above, panels
 from bioage.documents.labels import Labels
 
 PAPER_CLOCKS = ("stk_ba", "xgb_ba1", "xgb_ba2")
 MOST_MARKERS = 15
+MOST_IN_HEAT_MAP = 15
 
 
 @figure
 def predicted_against_age(age_density: pd.DataFrame, age_calibration: pd.DataFrame) -> Figure:
+    """The stack's predictions against age, beside its calibration."""
     drawn, (left, right) = panels(2, height=2.9)
-    if mesh := _against_age(left, age_density, "stack"):
-        drawn.colorbar(mesh, label="Rows in the bin")
-    left.set_ylabel("Predicted age (years)")
+    if mesh := against_age(left, age_density.query("clock == 'stack'"), age_density):
+        drawn.colorbar(mesh, label="Records in the bin")
+    left.set(xlabel="Age (years)", ylabel="Predicted age (years)")
     means = age_calibration
     right.vlines(means["predicted"], means["ci_low"], means["ci_high"], color=BLUE)
     right.plot(means["predicted"], means["estimate"], "o", color=BLUE, markersize=3)
-    _diagonal(right, age_density)
+    against_age(right, age_density.iloc[:0], age_density)  # The diagonal alone.
     right.set(xlabel="Mean predicted age (years)", ylabel="Mean age (years)")
     return drawn
 
 
 @figure
 def learner_errors(accuracy: pd.DataFrame, labels: Labels) -> Figure:
+    """Each learner's error in training, in cross-validation and in the test set."""
     rows = accuracy[accuracy["kind"].isin(["stack", "learner"])]
     order = rows.query("split == 'cv'").sort_values("mae")["clock"]
     drawn, (axes,) = panels(height=forest_height(len(order), series=1))
@@ -53,13 +57,14 @@ def learner_errors(accuracy: pd.DataFrame, labels: Labels) -> Figure:
 
 @figure
 def lasso_selection(lasso_path: pd.DataFrame, lasso_error: pd.DataFrame, labels: Labels) -> Figure:
+    """The Lasso's coefficients and its error against the penalty."""
     drawn, (left, right) = panels(2, height=3.1, width_ratios=(3, 2))
     chosen = lasso_error.loc[lasso_error["chosen"], "penalty"].iloc[0]
     paths = lasso_path.pivot(index="penalty", columns="marker", values="coefficient")
     largest = paths.loc[chosen].abs().nlargest(6).index
     left.plot(paths.drop(columns=largest), color="#BBBBBB", linewidth=0.6)
     for marker, colour in zip(largest, PALETTE, strict=False):
-        left.plot(paths[marker], color=colour, label=labels(marker))
+        left.plot(paths[marker], color=colour, label=labels.marker(marker))
     right.plot(lasso_error["penalty"], lasso_error["mse"], color=BLUE)
     left.set_ylabel("Coefficient (years per SD)")
     right.set_ylabel("Cross-validated MSE (years²)")
@@ -73,28 +78,39 @@ def lasso_selection(lasso_path: pd.DataFrame, lasso_error: pd.DataFrame, labels:
 
 @figure
 def marker_heat_map(marker_correlations: pd.DataFrame, labels: Labels) -> Figure:
+    """Correlations among age and the inputs most closely related to it."""
     rows = marker_correlations
-    grid = rows.pivot(index="marker", columns="other").reindex(rows["marker"].unique())
-    order = rows["other"].unique()
-    side = min(WIDTH, 2.6 + 0.1 * len(order))
-    drawn, (axes,) = panels(height=side * 0.92)
-    image = heat_map(
-        axes, grid["r"][order], labels, limit=1, rotation=55 if len(order) < 30 else 75
+    with_age = rows[rows["other"] == "age"].set_index("marker")["r"].abs()
+    shown = ["age", *with_age.nlargest(MOST_IN_HEAT_MAP).index]
+    mirrored = rows.rename(columns={"marker": "other", "other": "marker"})
+    grid = pd.concat([rows, mirrored]).pivot(index="marker", columns="other", values="r")
+    grid = grid.reindex(index=shown[1:], columns=shown[:-1])
+    side = min(WIDTH, 2.6 + 0.2 * len(shown))
+    drawn, (axes,) = panels(height=side * 0.8, width=side)
+    seaborn.heatmap(
+        grid.rename(index=labels.marker, columns=labels.marker),
+        mask=np.triu(np.ones(grid.shape, dtype=bool), 1),
+        vmin=-1,
+        vmax=1,
+        cmap="RdBu_r",
+        xticklabels=True,
+        yticklabels=True,
+        cbar_kws={"label": "Pearson's r", "shrink": 0.5},
+        ax=axes,
     )
-    y, x = np.nonzero(grid["p"][order].to_numpy(float) > 0.05)
-    axes.plot(x, y, "x", color=GREY, markersize=2.5, markeredgewidth=0.5)
-    axes.tick_params(labelsize=min(7.5, 290 / len(order)))
-    bar = axes.inset_axes((0.55, 0.93, 0.4, 0.025))
-    drawn.colorbar(image, bar, orientation="horizontal", label="Pearson's r")
+    axes.set(xlabel="", ylabel="")
+    axes.tick_params(length=0)
+    axes.set_xticklabels(axes.get_xticklabels(), rotation=45, ha="right", rotation_mode="anchor")
     return drawn
 
 
 @figure
 def marker_importance(member_importance: pd.DataFrame, labels: Labels) -> Figure:
+    """The inputs that the two stacks lean on most."""
     rows = member_importance.query("member == 'all'")
     order = rows.query("clock == 'stack'").nlargest(MOST_MARKERS, "estimate")["marker"]
     drawn, (axes,) = panels(height=forest_height(len(order), series=1))
-    forest(axes, rows, "marker", labels, hue="clock", order=list(order))
+    forest(axes, rows, "marker", labels, hue="clock", order=list(order), row_label=labels.marker)
     axes.set_xlabel("Rise in mean absolute error when shuffled (years)")
     legend_above(drawn)
     return drawn
@@ -102,11 +118,12 @@ def marker_importance(member_importance: pd.DataFrame, labels: Labels) -> Figure
 
 @figure
 def paper_clocks(age_density: pd.DataFrame, age_histogram: pd.DataFrame, labels: Labels) -> Figure:
+    """Yang et al.'s three clocks against age, above their histograms by sex."""
     drawn, axes = panels(6, height=2.1, sharey="row", sharex=True)
     palette = colours(age_histogram["sex"])
     for clock, above, below in zip(PAPER_CLOCKS, axes[:3], axes[3:], strict=True):
-        _against_age(above, age_density, clock)
-        above.set_title(labels(clock))
+        against_age(above, age_density[age_density["clock"] == clock], age_density)
+        above.set(title=labels.clock(clock), xlabel="Age (years)")
         above.tick_params(labelbottom=True)
         for sex, bins in age_histogram[age_histogram["clock"] == clock].groupby("sex"):
             width, centres = bins["width"].iloc[0], bins["predicted_bin"]
@@ -118,23 +135,8 @@ def paper_clocks(age_density: pd.DataFrame, age_histogram: pd.DataFrame, labels:
             )
         below.set_xlabel("Predicted age (years)")
     axes[0].set_ylabel("Predicted age (years)")
-    axes[3].set(ylabel="Rows per year of predicted age", ylim=(0, None))
+    axes[3].set(ylabel="Records per year of age", ylim=(0, None))
     legend_above(drawn)
     return drawn
 
 
-def _against_age(axes: Axes, age_density: pd.DataFrame, clock: str) -> QuadMesh | None:
-    bins, width = age_density[age_density["clock"] == clock], age_density["width"].iloc[0]
-    mesh = density(axes, bins, "age_bin", "predicted_bin", (width, width))
-    _diagonal(axes, age_density)
-    axes.set_xlabel("Age (years)")
-    return mesh
-
-
-def _diagonal(axes: Axes, age_density: pd.DataFrame) -> None:
-    shown = age_density.dropna(subset="n")
-    centres = (shown if len(shown) else age_density)[["age_bin", "predicted_bin"]].to_numpy()
-    reach = age_density["width"].iloc[0] / 2 + 1
-    limits = (centres.min() - reach, centres.max() + reach)
-    axes.plot(limits, limits, color=GREY, linewidth=0.7, linestyle="--")
-    axes.set(xlim=limits, ylim=limits)

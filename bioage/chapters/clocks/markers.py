@@ -14,12 +14,13 @@ from bioage.stats.ranks import q_values
 from bioage.stats.tidy import critical_value
 
 if TYPE_CHECKING:
-    from bioage.clocks.clock_set import Clocks
+    from bioage.clocks.clock_set import ClockSet
 
 MAX_ROWS = 50_000
+MOST_CORRELATED = 100
 
 
-def selection(clocks: "Clocks") -> pd.DataFrame:
+def selection(clocks: "ClockSet") -> pd.DataFrame:
     """On all training rows, scaled and imputed. As in the paper, rows count as independent."""
     chosen, n = clocks.paper.selection, int(clocks.folds.learnable.sum())
     table = pd.DataFrame({"marker": clocks.features.columns, "n": n})
@@ -32,14 +33,16 @@ def selection(clocks: "Clocks") -> pd.DataFrame:
     )
 
 
-def lasso_path(clocks: "Clocks") -> pd.DataFrame:
+def lasso_path(clocks: "ClockSet") -> pd.DataFrame:
+    """Each input's coefficient at each penalty."""
     chosen = clocks.paper.selection
     keys = pd.MultiIndex.from_product([clocks.features.columns, chosen.penalties_])
     path = pd.Series(chosen.path_.ravel(), keys.set_names(["marker", "penalty"]))
     return path.reset_index(name="coefficient")
 
 
-def lasso_error(clocks: "Clocks") -> pd.DataFrame:
+def lasso_error(clocks: "ClockSet") -> pd.DataFrame:
+    """The cross-validated error at each penalty, and which was chosen."""
     chosen = clocks.paper.selection
     table = pd.DataFrame({"penalty": chosen.penalties_, "mse": chosen.errors_})
     return table.assign(chosen=table["penalty"] == chosen.penalty_)
@@ -50,6 +53,9 @@ def correlations(cohort: Cohort) -> pd.DataFrame:
     rows = first_visits(cohort.people[cohort.people["split"] == "train"]).index
     rows = rows[sample_rows(len(rows), MAX_ROWS, cohort.study.seed)]
     values = cohort.people[["age"]].join(cohort.features).loc[rows]
+    if values.shape[1] > MOST_CORRELATED:  # The pairs grow as the square of the markers.
+        strongest = values.corrwith(values["age"]).abs().nlargest(MOST_CORRELATED).index
+        values = values.loc[:, values.columns.isin(strongest)]
     present = values.notna().to_numpy(float)
     later, earlier = np.tril_indices(values.shape[1], -1)
     n = (present.T @ present)[later, earlier].astype(int)
@@ -59,7 +65,7 @@ def correlations(cohort: Cohort) -> pd.DataFrame:
     return pd.DataFrame(keys).assign(**_with_fisher_interval(r, n), p=p, q=q_values(p))
 
 
-def importance(clocks: "Clocks") -> pd.DataFrame:
+def importance(clocks: "ClockSet") -> pd.DataFrame:
     """The rise in MAE when a marker is shuffled, with an interval from the folds' spread.
 
     The member `all` is the average over a stack's members.

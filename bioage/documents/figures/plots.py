@@ -16,7 +16,7 @@ from bioage.documents.figures.theme import BLUE, GREY, colours
 from bioage.documents.labels import Labels
 
 _SHADES = LinearSegmentedColormap.from_list("density", ["#E4EFF7", BLUE, "#06263D"])
-_MARKERS = "osD^vPX*"
+SYMBOLS = "osD^vPX*"
 
 
 def forest_height(rows: int, series: int = 1) -> float:
@@ -56,7 +56,7 @@ def forest(
     for index, (key, part) in enumerate(series):
         y = np.array([position[k] for k in part[row]]) + step * (index - (len(series) - 1) / 2)
         axes.hlines(y, part[interval[0]], part[interval[1]], color=palette[key], linewidth=1.1)
-        marker = _MARKERS[index % len(_MARKERS)]
+        marker = SYMBOLS[index % len(SYMBOLS)]
         axes.plot(
             part[estimate], y, marker, color=palette[key], label=hue_label(key) if hue else None
         )
@@ -100,6 +100,18 @@ def density(
     return axes.pcolormesh(
         *edges, np.ma.masked_equal(grid.T, 0), cmap=_SHADES, norm=PowerNorm(0.6, 0), rasterized=True
     )
+
+
+def against_age(axes: Axes, bins: pd.DataFrame, all_bins: pd.DataFrame) -> QuadMesh | None:
+    """Counts by `age_bin` and `predicted_bin`, with the diagonal across the range of `all_bins`."""
+    width = all_bins["width"].iloc[0]
+    shown = all_bins.dropna(subset="n")
+    centres = (shown if len(shown) else all_bins)[["age_bin", "predicted_bin"]].to_numpy()
+    limits = (centres.min() - width / 2 - 1, centres.max() + width / 2 + 1)
+    mesh = density(axes, bins, "age_bin", "predicted_bin", (width, width))
+    axes.plot(limits, limits, color=GREY, linewidth=0.7, linestyle="--")
+    axes.set(xlim=limits, ylim=limits)
+    return mesh
 
 
 def heat_map(

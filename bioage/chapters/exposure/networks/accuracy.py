@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.base import is_classifier
+from bioage.chapters.binning import bin_centres, binned_counts
 
 from bioage.chapters.exposure.networks.fitting import Network
 from bioage.cohort.frames import age_bands, design_of
@@ -18,15 +20,16 @@ _EXPOSED_IN_A_BIN = 50
 class CommonPeople:
     """The reference and exposed people who have every set's core."""
 
-    def __init__(self, cohort: Cohort, exposed: np.ndarray, common: np.ndarray) -> None:
+    def __init__(self, cohort: Cohort, levels: pd.Series, exposed: np.ndarray, common: np.ndarray) -> None:
         # Unweighted: accuracy describes the networks, not the population.
         self.design = Design(cluster=design_of(cohort).cluster)
+        self.smallest_group = cohort.study.smallest_group
         self.edges = cohort.study.age_bands
         self.rows = common & ~np.isnan(exposed)
         people = cohort.people[self.rows]
         self.people = people.assign(
             exposed=exposed[self.rows],
-            exposure=people["exposure"].cat.remove_unused_categories(),
+            exposure=levels[self.rows].cat.remove_unused_categories(),
             split=np.where(people["split"].eq("test"), "test", "cv"),
             age_band=age_bands(people["age"], self.edges),
         )
@@ -45,9 +48,9 @@ class CommonPeople:
 
     def _measures(self, network: Network) -> pd.DataFrame:
         frame = self._scored(network)
-        if network.task == "classifier":
+        if is_classifier(network.estimator):
             return classifier_accuracy(frame, "exposed", "predicted", self.design, by="split")
-        found = age_accuracy(frame, "predicted", self.design, by=["exposure", "split"])
+        found = age_accuracy(frame, "predicted", self.design, by=["exposure", "split"], age="age")
         return found[found["measure"].isin(_AGE_MEASURES)]
 
     def calibration(self, classifier: Network) -> pd.DataFrame:
@@ -58,9 +61,25 @@ class CommonPeople:
         # A share gives away its numerator, so that is counted where small ones will be withheld.
         cases = frame["exposed"].groupby(quantile_groups(frame["predicted"].to_numpy(), groups))
         table["cases"] = table["group"].map(cases.sum())
-        # Not `estimate`, which would stay in a row that is withheld to protect another.
         table = table.rename(columns={"estimate": "share", "ci_low": "low", "ci_high": "high"})
         return table[["group", "n", "cases", "predicted", "share", "low", "high"]]
+
+    def density(self, preferred: dict[str, Network]) -> pd.DataFrame:
+        """Counts by level, age and predicted age, for each preferred network that predicts age."""
+
+        def keys_of(predicted: pd.Series, width: int) -> dict[str, pd.Series]:
+            return {
+                "exposure": self.people["exposure"],
+                "age_bin": bin_centres(self.people["age"], width),
+                "predicted_bin": bin_centres(predicted, width),
+            }
+
+        predictions = {
+            task: self._scored(network)["predicted"]
+            for task, network in preferred.items()
+            if not is_classifier(network.estimator)
+        }
+        return binned_counts(predictions, keys_of, self.smallest_group)
 
     def confusions(self, preferred: dict[str, Network]) -> dict[str, pd.DataFrame]:
         """Unweighted counts of held-out predictions, from cross-validation and the test set."""
@@ -77,7 +96,6 @@ class CommonPeople:
             parts = [overall, confusion(frame, "exposure", "called", by="age_band")]
             both = pd.concat(parts, ignore_index=True)
             tables["exposure_confusion"] = both.rename(columns={"truth": "exposure"})
-        # So named, the cells of a row are known to add up, and a small one can't be subtracted out.
         return {
             name: table.rename(columns={"predicted": "predicted_bin"})
             for name, table in tables.items()

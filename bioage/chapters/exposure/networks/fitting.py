@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from bioage.clocks.clock_set import Clocks
-from bioage.clocks.crossfit import CrossFit
+from bioage.clocks.clock_set import ClockSet
+from bioage.clocks.crossfit import CrossFit, cross_fit
 from bioage.clocks.marker_sets import MarkerSet
 from bioage.clocks.paper_networks import FOLDS, Task, fit_tasks, grid_search, paper_tasks, switches
 from bioage.cohort.frames import design_of
@@ -31,7 +34,7 @@ class Network:
 
 
 def fit_networks(
-    clocks: Clocks, names: list[str], sets: dict[str, MarkerSet], exposed: np.ndarray
+    clocks: ClockSet, names: list[str], sets: dict[str, MarkerSet], exposed: np.ndarray
 ) -> tuple[list[Network], list[pd.DataFrame]]:
     """The networks and, at `thorough`, each task's grid search on the largest set."""
     jobs, searches = {}, []
@@ -55,8 +58,20 @@ def fit_networks(
     return networks, searches
 
 
+def age_and_sex_alone(clocks: ClockSet, exposed: np.ndarray, rows: np.ndarray) -> Network:
+    """A classifier that knows no marker: the markers reveal age, so it is the one to beat."""
+    model = make_pipeline(StandardScaler(), PolynomialFeatures(3), LogisticRegression())
+    inputs = np.column_stack([clocks.age, clocks.features["male"]])[rows]
+    folds, predicted = clocks.folds_of(FOLDS).among(rows), np.full(len(rows), np.nan)
+    step, models = "Training the paper's networks", {"baseline": model}
+    fits = cross_fit(clocks.runner, step, models, inputs, exposed[rows], folds)
+    predicted[rows] = fits["baseline"].predicted
+    trained_on = rows & clocks.folds.learnable
+    return Network("age_and_sex", "none", model, predicted, trained_on, ["age", "male"], [], [])
+
+
 def _task_and_table(
-    clocks: Clocks, name: str, marker_set: MarkerSet, exposed: np.ndarray
+    clocks: ClockSet, name: str, marker_set: MarkerSet, exposed: np.ndarray
 ) -> tuple[Task, pd.DataFrame]:
     rows = marker_set.has_core(clocks.features)
     if name != "age":  # The age network scores every level, and people whose level is unknown.
@@ -86,11 +101,11 @@ def _network(
     )
 
 
-def _search_table(clocks: Clocks, name: str, tried: list[tuple[Any, pd.Series]]) -> pd.DataFrame:
+def _search_table(clocks: ClockSet, name: str, tried: list[tuple[Any, pd.Series]]) -> pd.DataFrame:
     """Unweighted, like the loss that the networks minimise."""
     design, rows = Design(cluster=design_of(clocks.cohort).cluster), []
     for settings, losses in tried:
-        frame = clocks.cohort.people.loc[losses.index, ["id"]].assign(loss=losses)
+        frame = clocks.cohort.people.loc[losses.index].assign(loss=losses)
         sample = design.sample(frame, ["loss"])
         mean, influence = sample.mean(sample.values("loss"))
         key = {"network": name, **settings, "hidden": "-".join(map(str, settings["hidden"]))}

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from bioage.clocks.clock_set import Clocks
+from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.folds import Folds
 from bioage.clocks.marker_sets import MarkerSet, reconstruction_trial
 from bioage.clocks.ranking import Ranking
@@ -16,8 +16,9 @@ _ESTIMATE = ["estimate", "ci_low", "ci_high", "n"]
 
 
 def tables(
-    clocks: Clocks, ranking: Ranking, sets: dict[str, MarkerSet], folds: Folds, exposed: np.ndarray
+    clocks: ClockSet, ranking: Ranking, sets: dict[str, MarkerSet], folds: Folds, exposed: np.ndarray
 ) -> dict[str, pd.DataFrame]:
+    """The ranking, the sets and, where a set has reconstructed markers, their R²."""
     found = {
         "marker_ranking": _ranking(clocks, ranking, sets, folds),
         "marker_sets": _people_in_sets(clocks, sets, ~np.isnan(exposed)),
@@ -28,7 +29,7 @@ def tables(
 
 
 def _ranking(
-    clocks: Clocks, ranking: Ranking, sets: dict[str, MarkerSet], folds: Folds
+    clocks: ClockSet, ranking: Ranking, sets: dict[str, MarkerSet], folds: Folds
 ) -> pd.DataFrame:
     """The forests' ranking, with each marker's biweight midcorrelation with age as `estimate`."""
     table, people = ranking.markers, first_visits(clocks.cohort.people[folds.learnable])
@@ -40,7 +41,7 @@ def _ranking(
     return table.join(correlations[[*_ESTIMATE, "p"]]).assign(q=q_values(correlations["p"]))
 
 
-def _people_in_sets(clocks: Clocks, sets: dict[str, MarkerSet], rows: np.ndarray) -> pd.DataFrame:
+def _people_in_sets(clocks: ClockSet, sets: dict[str, MarkerSet], rows: np.ndarray) -> pd.DataFrame:
     """`n_before` people have every marker measured, and `n` once the gaps are reconstructed."""
     features, ids = clocks.features[rows], clocks.cohort.people["id"][rows]
     return pd.DataFrame(
@@ -55,7 +56,7 @@ def _people_in_sets(clocks: Clocks, sets: dict[str, MarkerSet], rows: np.ndarray
     )
 
 
-def _reconstructions(clocks: Clocks, sets: dict[str, MarkerSet], folds: Folds) -> list[dict]:
+def _reconstructions(clocks: ClockSet, sets: dict[str, MarkerSet], folds: Folds) -> list[dict]:
     """Each regression's out-of-fold R² among reference training people who have the marker."""
     design, rows = Design(cluster=design_of(clocks.cohort).cluster), []
     for name, marker_set in sets.items():
@@ -64,10 +65,10 @@ def _reconstructions(clocks: Clocks, sets: dict[str, MarkerSet], folds: Folds) -
         measured, estimated = reconstruction_trial(
             clocks.runner, marker_set, clocks.features, folds
         )
-        people = clocks.cohort.people.loc[measured.index, ["id"]]
+        people = clocks.cohort.people.loc[measured.index]
         for marker in marker_set.reconstructed:
-            # R² is the same whatever is predicted, so the marker stands in for age.
-            frame = people.assign(age=measured[marker], estimated=estimated[marker])
-            r2 = age_accuracy(frame, "estimated", design, within=()).set_index("measure").loc["r2"]
+            frame = people.assign(measured=measured[marker], estimated=estimated[marker])
+            found = age_accuracy(frame, "estimated", design, within=(), age="measured")
+            r2 = found.set_index("measure").loc["r2"]
             rows.append({"marker_set": name, "marker": marker} | r2[_ESTIMATE].to_dict())
     return rows

@@ -13,6 +13,7 @@ _ESTIMATE = ["estimate", "ci_low", "ci_high", "n"]
 
 
 def tables(preferred: dict[str, Network]) -> dict[str, pd.DataFrame]:
+    """Each network's importances, and its dependence on the inputs that are yes or no."""
     importance = [_importance(network) for network in preferred.values()]
     found = {"network_importance": pd.concat(importance, ignore_index=True)}
     if dependence := [row for network in preferred.values() for row in _dependence(network)]:
