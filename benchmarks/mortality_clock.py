@@ -3,7 +3,8 @@
 Usage: python benchmarks/mortality_clock.py SHARED
 
 Both are added as splines, on the benchmark table's panel `wide`, among people who have PhenoAge.
-Exits with 1 unless the clock's gain in the test rows is at least TARGET times PhenoAge's.
+Exits with 1 unless the clock's gain in the test rows is at least TARGET times PhenoAge's. A second
+table gives the same for every ready-made clock that the table allows.
 """
 
 import argparse
@@ -71,6 +72,8 @@ def main() -> None:
     scores = {"All markers": whole, "PhenoAge's nine": clocks.without(whole, others, "others")}
     gains = gains_in_test_rows(clocks, scores)
     print(gains.round(4).to_string())
+    ready_made = {found.clock.label: found for found in clocks.beside}
+    print(gains_in_test_rows(clocks, ready_made).round(4).to_string())
     raise SystemExit(0 if gains.loc["All markers", "ratio"] >= TARGET else 1)
 
 

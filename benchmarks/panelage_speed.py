@@ -3,8 +3,8 @@
 Usage: python benchmarks/panelage_speed.py SHARED [--rows 1000000]
 
 The rows are drawn from the benchmark table, and lose a tenth of their values at random. Exits with
-1 unless `predict` takes at most TARGET times as long to score them as to read their CSV file. The
-time of pandas, which checks no number, unit or person, is shown too.
+1 unless `predict` takes at most TARGET times the CPU time to score them as to read their CSV file.
+The time of pandas, which checks no number, unit or person, is shown too.
 """
 
 import argparse
@@ -41,12 +41,12 @@ def write_table(shared: Path, rows: int, path: Path) -> dict[str, str]:
 
 
 def timed[T](step: str, work: Callable[[], T]) -> tuple[T, float]:
-    """Print how long the work took, and return its result and its seconds."""
+    """Print how long the work took, and return its result and its seconds of CPU."""
     start, start_of_cpu = time.perf_counter(), time.process_time()
     result = work()
     seconds, cpu = time.perf_counter() - start, time.process_time() - start_of_cpu
     print(f"{step:<48}{seconds:6.1f} s, {cpu:6.1f} s of CPU")
-    return result, seconds
+    return result, cpu
 
 
 def main() -> None:

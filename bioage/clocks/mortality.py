@@ -50,7 +50,8 @@ def mortality_folds(training: Training) -> Folds:
 def train_mortality(training: Training, clock: Clock) -> Trained:
     """Return the clock of these markers. Its by-product `risks` has a column for each horizon."""
     from bioage.clocks.crossfit import cross_fit
-    from bioage.clocks.panelage.estimator import MOST_ROWS, PanelEstimator
+    from bioage.clocks.hazard_models import MOST_ROWS
+    from bioage.clocks.panelage.estimator import PanelEstimator
 
     cohort = training.cohort
     if (why := obstacle(cohort)) or cohort.death is None:
@@ -112,44 +113,3 @@ MORTALITY = Clock(
     trained_on="death",
     fewest_markers=1,
 )
-
-# Everything below is TRANSITIONAL.
-SHAPES = {"line": 1, "spline": 3}
-
-
-def survival_folds(clocks: Training, people: pd.DataFrame) -> Folds:
-    folds = clocks.folds_of(min(clocks.workload.folds, MOST_FOLDS))
-    return folds.learning_from(clocks.cohort.people.index.isin(people.index))
-
-
-def mortality_clock(clocks, people):
-    trained = train_mortality(clocks, replace(MORTALITY, markers=tuple(clocks.cohort.inputs)))
-    return trained.by_products["risks"].assign(age=trained.predicted)
-
-
-def risk_scores(
-    clocks: Training, people: pd.DataFrame, accelerations: pd.DataFrame, shape: str = "line"
-) -> pd.DataFrame:
-    """The out-of-fold log hazards of `people` from `age_sex`, and from those plus each clock.
-
-    shape: one of SHAPES. All are missing if a fold has too few deaths to learn from.
-    """
-    from bioage.clocks.crossfit import cross_fit
-    from bioage.clocks.hazard_models import AgeSexAndClock
-    from bioage.stats.terms import FEWEST_EVENTS
-
-    models = {"age_sex": AgeSexAndClock()}
-    for column, name in enumerate(accelerations):
-        models[name] = AgeSexAndClock(column, SHAPES[shape])
-    folds = survival_folds(clocks, people).among(clocks.cohort.people.index.isin(people.index))
-    follow_up = people[["time", "event"]].to_numpy(float)
-    deaths = [follow_up[folds.training_rows(fold), 1].sum() for fold in range(folds.count)]
-    if min(deaths) < FEWEST_EVENTS:
-        return pd.DataFrame(np.nan, people.index, list(models))
-    inputs = np.column_stack(
-        [accelerations.loc[people.index], people["sex"].eq("male"), people["age"]]
-    )
-    fits = cross_fit(
-        clocks.runner, "Adding clocks to age and sex", models, inputs, follow_up, folds
-    )
-    return pd.DataFrame({name: fit.predicted for name, fit in fits.items()}, people.index)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from words import whole_report
 
 import bioage
 from bioage.clocks.mortality import HORIZONS, mortality_folds, obstacle
@@ -66,3 +67,14 @@ def test_it_is_saved_with_a_column_outside_the_catalogue_and_scores_as_it_did(cl
     expected = clocks_of(cohort).get("mortality").predicted
     np.testing.assert_allclose(saved.predict(cohort)[test], expected[test], atol=1e-9)
     assert saved.parts(saved.inputs(cohort)).std().idxmax() == "protein_x"
+
+
+@pytest.mark.parametrize(
+    ("clock", "words"),
+    [("mortality", "in 3 folds"), ("panelage", "without anyone of their sex and year of age")],
+)
+def test_the_methods_describe_the_clock(clock, words, tmp_path):
+    cohort = simulated_cohort(1_500, study={"clock": clock, "clocks": []})
+    results = bioage.run_study(cohort, ["cohort"], effort="quick", cache=tmp_path, jobs=1)
+    text = " ".join(whole_report(results).split())
+    assert words in text and "projected by least squares" in text

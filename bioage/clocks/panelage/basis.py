@@ -13,7 +13,7 @@ NORMAL_SCORES = np.linspace(-SATURATION, SATURATION, 21)
 SHARES_BELOW = np.array([NormalDist().cdf(score) for score in NORMAL_SCORES])
 FEWEST_VALUES = 20
 AGE_DF = 4
-# The natural spline with knots at -2, 0 and 2 has about unit variance once divided by this.
+# The bend is the U-shaped natural spline with knots at -2, 0 and 2, divided by this, its SD.
 _BEND_SD = 5.05
 _WINDOW = 5  # Each stored quantile is a mean of this many values, and so is nobody's own.
 
@@ -26,7 +26,7 @@ class MarkerBasis:
         quantiles: Each marker's quantiles, by sex (women first), marker and quantile.
         scores: The normal score of each of those.
         age_knots: The knots of the spline of age, from the youngest to the oldest.
-        typical: The coefficients that give each column's mean from `age_sex_terms`.
+        typical: By marker and column, the coefficients that give its mean from `age_sex_terms`.
     """
 
     quantiles: np.ndarray

@@ -6,15 +6,15 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from bioage.clocks.folds import sample_rows
-from bioage.clocks.hazard_models import SLIGHT_PENALTY, baseline_hazard, ridge_cox
+from bioage.clocks.hazard_models import MOST_ROWS, SLIGHT_PENALTY, baseline_hazard, ridge_cox
 from bioage.clocks.panelage.basis import MarkerBasis, age_sex_terms, smoothed_quantiles
 from bioage.clocks.panelage.model import AGE_SPAN, FLATTEST_RATE, HORIZONS, PanelModel
 from bioage.clocks.panelage.projection import COLUMNS_PER_MARKER, fill_missing, project
 
-MOST_ROWS = 100_000
 # Correlations taken pair by pair needn't fit together, and some markers are sums of others.
 _SMALLEST_EIGENVALUE = 0.01
 _FADING_PENALTY = 100.0
+_AGE_SEX_PENALTY = SLIGHT_PENALTY / 5  # These columns vary less than the others do.
 
 
 class PanelEstimator(BaseEstimator):
@@ -96,7 +96,7 @@ class PanelEstimator(BaseEstimator):
         half, width, terms = self.half_weight_years, columns.shape[1], age_sex.shape[1]
         markers = width // COLUMNS_PER_MARKER
         penalties = np.r_[
-            np.full(terms, SLIGHT_PENALTY / 5),
+            np.full(terms, _AGE_SEX_PENALTY),
             markers * np.resize([self.line_penalty, self.bend_penalty], width),
         ]
         steady = np.column_stack([age_sex, columns])
