@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.stats.design import INDEPENDENT, Design, Sample
-from bioage.stats.follow_up import FollowUp, Spans
+from bioage.stats.follow_up import FollowUp, Spans, allowance_for
 from bioage.stats.risk_sets import chance_of_being_followed
 from bioage.stats.terms import FEWEST_EVENTS, listed
 from bioage.stats.tidy import NotEstimable, bounded, result, wald
@@ -37,7 +37,7 @@ def concordance(
     spans = follow_up.spans(sample)
     pairs = _HarrellPairs(spans, sample.weights)
     measures = ("c_index", "c_gain" if baseline else None)
-    return _compare(sample, names, pairs, sample.people(spans.event), measures)
+    return _compare(sample, names, pairs, spans.event, measures)
 
 
 def time_dependent_auc(
@@ -70,7 +70,7 @@ def time_dependent_auc(
         return cases * controls.sum() + controls * cases.sum(), cases * below + controls * above
 
     measures = ("auc", "auc_gain" if baseline else None)
-    return _compare(sample, names, pairs, sample.people(cases > 0), measures)
+    return _compare(sample, names, pairs, cases > 0, measures)
 
 
 def _with_baseline(scores: str | Sequence[str], baseline: str | None) -> list[str]:
@@ -81,20 +81,22 @@ def _compare(
     sample: Sample,
     names: list[str],
     pairs_of: Callable[[np.ndarray], Pairs],
-    events: int,
+    event: np.ndarray,
     measures: tuple[str, str | None],
 ) -> pd.DataFrame:
     """Each score's share of rightly ordered pairs, then its difference from the first score's."""
-    (level, gain), n, df = measures, sample.n, sample.df
+    (level, gain), n, events = measures, sample.n, sample.people(event)
     keys = [(name, level) for name in names] + [(name, gain) for name in names[1:] if gain]
     try:
         if events < FEWEST_EVENTS:
             raise NotEstimable("too few events")
+        df, note = allowance_for(sample, event)
+        df = min(df, sample.df)
         shares = [_share_in_order(*pairs_of(sample.values(name))) for name in names]
         rows = [bounded(share, sample.se(influence), n, df) for share, influence in shares]
         (first, first_influence), *others = shares
         for share, influence in others if gain else []:
-            rows.append(wald(share - first, sample.se(influence - first_influence), n, df))
+            rows.append(wald(share - first, sample.se(influence - first_influence), n, df, note))
     except NotEstimable as why:
         rows = [result(n, str(why))] * len(keys)
     return pd.DataFrame(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.stats.design import Design, Sample
+from bioage.stats.unequal_weights import Allowance, allowance
 
 # Sums such as age + months / 12 differ in their last bits, which must not break a tie.
 _DECIMALS = 10
@@ -76,6 +77,18 @@ class Spans:
         return Spans(
             self.time[members], self.event[members], self.entry[members], self.competing[members]
         )
+
+
+def allowance_for(sample: Sample, event: np.ndarray, *groups: np.ndarray) -> Allowance:
+    """Return the degrees of freedom of a summary of everyone, or of a difference of `groups`.
+
+    They are the design's, or fewer if weights are unequal. Raise `NotEstimable` if too few remain.
+    """
+    weights = [sample.weights * member for member in groups] or [sample.weights]
+    shares = np.sum([each / each.sum() for each in weights], axis=0)
+    return allowance(
+        sample, shares, shares, sample.df if sample.design.is_survey else np.inf, event
+    )
 
 
 def robust_covariance(sample: Sample, influence: np.ndarray) -> np.ndarray:

@@ -5,16 +5,17 @@ nothing competes.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from bioage.stats.design import INDEPENDENT, Design, Sample
-from bioage.stats.follow_up import FollowUp, Spans, robust_covariance
+from bioage.stats.follow_up import FollowUp, Spans, allowance_for, robust_covariance
 from bioage.stats.groups import subgroups
 from bioage.stats.model_matrix import FEWEST_EVENTS_IN_LEVEL
 from bioage.stats.risk_sets import stretches_over
-from bioage.stats.tidy import Row, critical_value, interval, result, wald
+from bioage.stats.tidy import NotEstimable, Row, critical_value, interval, result, wald
 
 NOBODY_LEFT = "nobody was followed this long"
 
@@ -113,32 +114,56 @@ def restricted_means(
     `measure` is `mean`, or `difference` from the first group. Extra: `events` by the horizon.
     """
     sample = follow_up.sample(frame, [by], design)
-    spans, df = follow_up.spans(sample), _degrees_of_freedom(sample)
+    spans = follow_up.spans(sample)
+    event = _by(horizon, spans)
     rows: list[Row] = []
-    groups = []
+    first = None
     for key, member in subgroups(sample.rows, by):
-        n, events = sample.people(member), sample.people(member & _by(horizon, spans))
-        if not (spans.time[member] >= horizon).any():
-            note = NOBODY_LEFT
-        else:
-            note = "too few events" if events < FEWEST_EVENTS_IN_LEVEL else ""
         curve = IncidenceCurve(spans.among(member), sample.weights[member])
-        remaining = np.maximum(horizon - curve.times, 0)
-        mean, influence = horizon - remaining @ curve.steps, np.zeros(sample.n)
+        remaining, influence = np.maximum(horizon - curve.times, 0), np.zeros(sample.n)
         influence[member] = curve.influence(remaining)
-        groups.append((mean, influence, curve.greenwood(remaining), note))
-
-        se = _standard_error(sample, spans, influence, curve.greenwood(remaining))
-        row = result(n, note) if note else interval(mean, se, n, df)
-        rows.append(key | {"measure": "mean"} | row | {"events": events})
-        if len(groups) > 1:
-            first_mean, first_influence, first_variance, first_note = groups[0]
-            variance = first_variance + curve.greenwood(remaining)
-            se = _standard_error(sample, spans, influence - first_influence, variance)
-            why_not = note or first_note
-            row = result(n, why_not) if why_not else wald(mean - first_mean, se, n, df)
-            rows.append(key | {"measure": "difference"} | row | {"events": events})
+        mean = _Mean(
+            horizon - remaining @ curve.steps, influence, curve.greenwood(remaining), [member]
+        )
+        extras = {"events": sample.people(member & event)}
+        rows.append(key | {"measure": "mean"} | mean.result(sample, spans, horizon) | extras)
+        if first is not None:
+            difference = mean.less(first).result(sample, spans, horizon)
+            rows.append(key | {"measure": "difference"} | difference | extras)
+        first = first or mean
     return pd.DataFrame(rows)
+
+
+@dataclass(frozen=True)
+class _Mean:
+    """A group's restricted mean, or the difference of two, with what either kind of error needs."""
+
+    value: float
+    influence: np.ndarray
+    greenwood: float
+    groups: list[np.ndarray]
+
+    def less(self, other: "_Mean") -> "_Mean":
+        return _Mean(
+            self.value - other.value,
+            self.influence - other.influence,
+            self.greenwood + other.greenwood,
+            self.groups + other.groups,
+        )
+
+    def result(self, sample: Sample, spans: Spans, horizon: float) -> Row:
+        n, event = sample.people(self.groups[0]), _by(horizon, spans)
+        try:
+            for member in self.groups:
+                if not (spans.time[member] >= horizon).any():
+                    raise NotEstimable(NOBODY_LEFT)
+                if sample.people(member & event) < FEWEST_EVENTS_IN_LEVEL:
+                    raise NotEstimable("too few events")
+            df, note = allowance_for(sample, event, *self.groups)
+        except NotEstimable as why:
+            return result(n, str(why))
+        se = _standard_error(sample, spans, self.influence, self.greenwood)
+        return (wald if len(self.groups) > 1 else interval)(self.value, se, n, df, note)
 
 
 def _by(time: float, spans: Spans) -> np.ndarray:
@@ -158,7 +183,8 @@ def _incidence_at(time: float, curve: IncidenceCurve, sample: Sample) -> Row:
         return row | {"estimate": risk, "note": "no interval, as none or all had an event"}
     influence = None if _uses_greenwood(sample, spans) else curve.influence(reached)
     se = _standard_error(sample, spans, influence, curve.greenwood(reached))
-    reach = critical_value(_degrees_of_freedom(sample)) * se / ((1 - risk) * -np.log1p(-risk))
+    df = sample.df if sample.design.is_survey else np.inf
+    reach = critical_value(df) * se / ((1 - risk) * -np.log1p(-risk))
     low, high = 1 - (1 - risk) ** np.exp([-reach, reach])
     return row | {"estimate": risk, "ci_low": low, "ci_high": high, "se": se}
 
@@ -174,7 +200,3 @@ def _standard_error(
     if influence is None or _uses_greenwood(sample, spans):
         return float(np.sqrt(greenwood))
     return float(np.sqrt(robust_covariance(sample, influence).item())) if sample.df else np.nan
-
-
-def _degrees_of_freedom(sample: Sample) -> float:
-    return sample.df if sample.design.is_survey else np.inf

@@ -24,6 +24,7 @@ from bioage.stats.tidy import FEWEST_PEOPLE, NotEstimable
 
 FEWEST_EVENTS_IN_LEVEL = 5
 EVENTS_FOR_EACH_COEFFICIENT = 2
+_ROWS_IN_BLOCK = 2048
 # The rows on each side of an outcome, under the words for having too few of them.
 type Outcomes = dict[str, np.ndarray]
 
@@ -99,7 +100,12 @@ def model_matrix(
 
 def weighted_gram(x: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Return the weighted cross-products of the columns of `x`."""
-    return (x.T * weights) @ x
+    gram = np.zeros((x.shape[1], x.shape[1]))
+    # A block at a time stays in the processor's cache, and needs no copy of the whole matrix.
+    for start in range(0, len(x), _ROWS_IN_BLOCK):
+        rows = slice(start, start + _ROWS_IN_BLOCK)
+        gram += (x[rows].T * weights[rows]) @ x[rows]
+    return gram
 
 
 def independent_columns(gram: np.ndarray) -> np.ndarray:

@@ -36,7 +36,7 @@ class PartialLikelihood:
         entry: np.ndarray | None = None,
         stratum: np.ndarray | None = None,
     ) -> None:
-        self.x = np.ascontiguousarray(x - x.mean(axis=0))
+        self.x = np.subtract(x, x.mean(axis=0), order="C")
         self.weights = weights
         events = np.flatnonzero(event & (weights > 0))
         self.times = np.unique(time[events])

@@ -1,6 +1,7 @@
 """How well each clock tells who has the event first, beyond what age and sex tell."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -9,10 +10,11 @@ from bioage.chapters.mortality.followed import Acceleration, Followed
 from bioage.chapters.mortality.hazards import with_q_values
 from bioage.chapters.mortality.risk_scores import SHAPES, Additions, risk_scores
 from bioage.chapters.mortality.tables import AGE_AND_SEX, EVERYONE
+from bioage.chapters.mortality.tasks import run_tasks
 from bioage.clocks.scores import Scores
 from bioage.clocks.training import Training
 from bioage.stats.concordance import concordance, time_dependent_auc
-from bioage.stats.tidy import Row, notes
+from bioage.stats.tidy import Row
 
 AUC_HORIZONS = (5, 10)
 LEAST_SHARE_FOLLOWED = 0.1
@@ -26,7 +28,7 @@ class Discrimination:
     """
 
     def __init__(self, followed: Followed, training: Training, clocks: Sequence[Scores]) -> None:
-        self.followed, self.clocks = followed, clocks
+        self.followed, self.training, self.clocks = followed, training, clocks
         self.risks: dict[str, pd.DataFrame] = {}
         values = pd.DataFrame({each.name: each.acceleration for each in clocks})
         values = values.loc[followed.rows.index]
@@ -44,69 +46,82 @@ class Discrimination:
 
     def gains(self) -> pd.DataFrame:
         """Return each clock's C-index and gain, in everyone and by split, as in mortality.csv."""
-        followed, rows = self.followed, []
+        followed = self.followed.portable()
         is_test = followed.rows["split"].eq("test")
         splits = {"all": followed, "cv": followed.among(~is_test), "test": followed.among(is_test)}
-        accelerations = [Acceleration.of(followed.cohort, scores) for scores in self.clocks]
-        for split, members in splits.items():
-            for acceleration in accelerations if len(members.rows) or split == "all" else []:
-                keys = {"clock": acceleration.scores.name, "sample": EVERYONE, "split": split}
-                rows.append(keys | self._gain(members, acceleration))
-        return with_q_values(with_q_values(self._table(rows)), "c_gain_p", "c_gain_q")
+        accelerations = [Acceleration.of(self.followed.cohort, scores) for scores in self.clocks]
+        table = self._table(
+            partial(_gain, members, split, acceleration, self.risks[acceleration.clock])
+            for split, members in splits.items()
+            for acceleration in accelerations
+            if len(members.rows) or split == "all"
+        )
+        return with_q_values(with_q_values(table), "c_gain_p", "c_gain_q")
 
     def pairs(self, against: str) -> pd.DataFrame:
         """Return each other clock's C less that of `against`, in the people who have both."""
-        rows = []
-        for name in (name for name in self.risks if name != against):
-            for shape in SHAPES:
-                both = {"clock": self.risks[name][shape], "other": self.risks[against][shape]}
-                difference = paired_c(self.followed, pd.DataFrame(both), "other")["clock", "c_gain"]
-                numbers = ["estimate", "ci_low", "ci_high", "p", "n", "events", "note"]
-                keys = {"clock": name, "against": against, "shape": shape}
-                rows.append(keys | {column: difference[column] for column in numbers})
-        return self._table(rows)
+        followed = self.followed.portable()
+        return self._table(
+            partial(
+                _pair, followed, shape, {name: risks[shape], against: self.risks[against][shape]}
+            )
+            for name, risks in self.risks.items()
+            for shape in SHAPES
+            if name != against
+        )
 
     def aucs(self) -> pd.DataFrame:
         """Return each clock's time-dependent AUC as a spline, and its gain over age and sex."""
-        followed, rows = self.followed, []
-        for horizon in auc_horizons(followed):
-            for name, risks in self.risks.items():
-                table = time_dependent_auc(
-                    _with_scores(followed, risks),
-                    followed.endpoint.since_visit,
-                    "spline",
-                    horizon,
-                    followed.design,
-                    AGE_AND_SEX,
-                )
-                baseline, auc, gain = _with_true_reason(table, risks).to_dict("records")
-                rows.append(
-                    {"clock": name, "horizon": horizon, "n": gain["n"], "events": gain["events"]}
-                    | named("auc_age_sex", baseline)
-                    | named("auc", auc)
-                    | named("auc_gain", gain)
-                    | {"p": gain["p"], "note": gain["note"]}
-                )
-        return self._table(rows)
-
-    def _gain(self, members: Followed, acceleration: Acceleration) -> Row:
-        fit = acceleration.added_to(members).cox("acceleration", AGE_AND_SEX)
-        ratio, events = fit.contrast([acceleration.sd]), fit.extras["events"]
-        c = paired_c(members, self.risks[acceleration.scores.name], AGE_AND_SEX)
-        gain = c["line", "c_gain"]
-        return (
-            {"n": ratio["n"], "events": events, "deaths": events, "hr_per_sd": ratio["estimate"]}
-            | {name: ratio[name] for name in ("ci_low", "ci_high", "p")}
-            | named("c_age_sex", c[AGE_AND_SEX, "c_index"])
-            | named("c_index", c["line", "c_index"])
-            | named("c_gain", gain)
-            | {"c_gain_p": gain["p"]}
-            | named("c_gain_spline", c["spline", "c_gain"])
-            | {"note": notes(*dict.fromkeys([gain["note"], ratio["note"]]))}
+        followed = self.followed.portable()
+        return self._table(
+            partial(_auc, followed, horizon, name, risks)
+            for horizon in auc_horizons(followed)
+            for name, risks in self.risks.items()
         )
 
-    def _table(self, rows: list[Row]) -> pd.DataFrame:
+    def _table(self, tasks: Iterable[Callable[[], Row]]) -> pd.DataFrame:
+        rows = run_tasks(self.training, "Comparing the clocks", list(tasks))
         return pd.DataFrame({"endpoint": self.followed.endpoint.label} | row for row in rows)
+
+
+def _gain(members: Followed, split: str, acceleration: Acceleration, risks: pd.DataFrame) -> Row:
+    fit = acceleration.added_to(members).cox("acceleration", AGE_AND_SEX)
+    ratio, events = fit.contrast([acceleration.sd]), fit.extras["events"]
+    c = paired_c(members, risks, AGE_AND_SEX)
+    gain = c["line", "c_gain"]
+    return (
+        {"clock": acceleration.clock, "sample": EVERYONE, "split": split}
+        | {"n": ratio["n"], "events": events, "deaths": events, "hr_per_sd": ratio["estimate"]}
+        | {name: ratio[name] for name in ("ci_low", "ci_high", "p")}
+        | named("c_age_sex", c[AGE_AND_SEX, "c_index"])
+        | named("c_index", c["line", "c_index"])
+        | named("c_gain", gain)
+        | {"c_gain_p": gain["p"]}
+        | named("c_gain_spline", c["spline", "c_gain"])
+        | {"note": gain["note"] or ratio["note"]}
+    )
+
+
+def _pair(followed: Followed, shape: str, risks: dict[str, pd.Series]) -> Row:
+    clock, against = risks
+    both = pd.DataFrame({"clock": risks[clock], "against": risks[against]})
+    difference = paired_c(followed, both, "against")["clock", "c_gain"]
+    columns = ["estimate", "ci_low", "ci_high", "p", "n", "events", "note"]
+    keys = {"clock": clock, "against": against, "shape": shape}
+    return keys | {column: difference[column] for column in columns}
+
+
+def _auc(followed: Followed, horizon: float, clock: str, risks: pd.DataFrame) -> Row:
+    rows, follow_up = _with_scores(followed, risks), followed.endpoint.since_visit
+    table = time_dependent_auc(rows, follow_up, "spline", horizon, followed.design, AGE_AND_SEX)
+    baseline, auc, gain = _with_true_reason(table, risks).to_dict("records")
+    return (
+        {"clock": clock, "horizon": horizon, "n": gain["n"], "events": gain["events"]}
+        | named("auc_age_sex", baseline)
+        | named("auc", auc)
+        | named("auc_gain", gain)
+        | {"p": gain["p"], "note": gain["note"]}
+    )
 
 
 def paired_c(followed: Followed, scores: pd.DataFrame, baseline: str) -> dict[tuple[str, str], Row]:

@@ -14,6 +14,7 @@ from bioage.cohort.endpoint import Endpoint
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import analysis_frame, design_of, first_visits, nested_models
 from bioage.cohort.model import Cohort
+from bioage.stats.age_curve import AgeCurve
 from bioage.stats.cox import fit_cox, fit_fine_gray
 from bioage.stats.design import Design
 from bioage.stats.fit import Fit
@@ -40,13 +41,21 @@ class Followed:
         """Return the people for the clocks' hazard ratios, or for those of `exposure`."""
         first = first_visits(analysis_frame(cohort))
         design = design_of(replace(cohort, people=first), exposure)
-        rows = first.loc[endpoint.since_visit.sample(first, [], design).rows.index]
         covariates = [model.covariates for model in nested_models(cohort, "mortality", exposure)]
         if exposure is None and (adjusted_for := exposure_adjusted_for(cohort)):
             but_exposure = nested_models(cohort, "mortality", adjusted_for)[-1].covariates
             covariates = [[], [adjusted_for.term, *but_exposure]]
         models = dict(zip(model_names(len(covariates)), covariates, strict=True))
-        return cls(cohort, endpoint, rows.astype({"sex": "category"}), design, models)
+        needed = [
+            *("age", "sex", "split", *design.columns, *covariates[-1]),
+            *(*endpoint.since_visit.columns, *endpoint.on_time_scale.columns),
+            *([exposure.term, exposure.column] if exposure else []),
+        ]
+        followed = endpoint.since_visit.sample(first, [], design).rows.index
+        rows = first.loc[followed, list(dict.fromkeys(needed))]
+        # Every model reads these columns again, which is far quicker for codes than for text.
+        texts = [name for name in rows if pd.api.types.is_string_dtype(rows[name].dtype)]
+        return cls(cohort, endpoint, rows.astype(dict.fromkeys(texts, "category")), design, models)
 
     @property
     def last_model(self) -> str:
@@ -58,6 +67,11 @@ class Followed:
         """Whether another event ended anyone's follow-up."""
         competing = self.endpoint.competing
         return competing is not None and bool(self.rows[competing].any())
+
+    def portable(self) -> "Followed":
+        """Return the same without the rest of the cohort's data, which a worker doesn't need."""
+        nothing = pd.DataFrame()
+        return replace(self, cohort=Cohort(self.cohort.study, nothing, nothing, nothing, [], ""))
 
     def having(self, columns: Sequence[str]) -> "Followed":
         """Return those who have a value in each of these columns."""
@@ -93,19 +107,33 @@ class Followed:
 
 @dataclass(frozen=True, eq=False)
 class Acceleration:
-    """One clock's acceleration, in the forms in which it enters this chapter's models."""
+    """One clock's acceleration, without the clock itself, so that it is light to send to a worker.
 
-    scores: Scores
+    limited, unlimited and curve are those of its `Scores`, where the first is `acceleration`.
+    """
+
+    clock: str
+    in_years: bool
+    limited: pd.Series
+    unlimited: pd.Series
+    curve: AgeCurve
     sd: float
 
     @classmethod
     def of(cls, cohort: Cohort, scores: Scores) -> "Acceleration":
         """Return the clock's acceleration with the SD that the whole report scales it by."""
-        return cls(scores, acceleration_sd(cohort, scores))
+        return cls(
+            scores.name,
+            scores.clock.in_years,
+            scores.acceleration,
+            scores.unlimited,
+            scores.curve,
+            acceleration_sd(cohort, scores),
+        )
 
     def added_to(self, followed: Followed) -> Followed:
         """Return those whom the clock scores, with the column `acceleration`."""
-        return followed.assign(acceleration=self.scores.acceleration).having(["acceleration"])
+        return followed.assign(acceleration=self.limited).having(["acceleration"])
 
     def in_quartiles(self, followed: Followed) -> Followed:
         """Return the same, with each one's `quartile` among people of the same age and sex.
@@ -115,8 +143,8 @@ class Acceleration:
         """
         scored = self.added_to(followed)
         rows = scored.rows
-        unlimited = self.scores.unlimited[rows.index]
-        percentile = self.scores.curve.percentile(unlimited, rows["age"], rows["sex"])
+        unlimited = self.unlimited[rows.index]
+        percentile = self.curve.percentile(unlimited, rows["age"], rows["sex"])
         codes = np.digitize(percentile, [25, 50, 75])
         return scored.assign(quartile=pd.Categorical.from_codes(codes, pd.Index(QUARTILES)))
 

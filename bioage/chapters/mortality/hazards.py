@@ -45,8 +45,8 @@ def nested_ratios(followed: Followed, acceleration: Acceleration) -> pd.DataFram
     fits[LATE] = later.cox("acceleration", last)
     tables = [_per_unit(fit, acceleration, model) for model, fit in fits.items()]
 
-    limited = int(acceleration.scores.limited[common.rows.index].sum())
-    unlimited = common.assign(acceleration=acceleration.scores.unlimited)
+    unlimited = common.assign(acceleration=acceleration.unlimited)
+    limited = int(unlimited.rows["acceleration"].ne(common.rows["acceleration"]).sum())
     fit = unlimited.cox("acceleration", last) if limited else fits[last]
     tables.append(_per_unit(fit, acceleration, UNLIMITED).assign(n_limited=limited))
     if common.has_competing_events:
@@ -123,7 +123,7 @@ def proportionality(followed: Followed, acceleration: Acceleration) -> pd.DataFr
 
 def labelled(table: pd.DataFrame, followed: Followed, acceleration: Acceleration) -> pd.DataFrame:
     """Return the table with the keys `endpoint` and `clock` in front."""
-    keys = {"endpoint": followed.endpoint.label, "clock": acceleration.scores.name}
+    keys = {"endpoint": followed.endpoint.label, "clock": acceleration.clock}
     return table.assign(**keys)[[*keys, *table.columns.drop(list(keys), errors="ignore")]]
 
 
@@ -137,7 +137,7 @@ def with_q_values(table: pd.DataFrame, p: str = "p", q: str = "q") -> pd.DataFra
 
 
 def _per_unit(fit: Fit, acceleration: Acceleration, model: str) -> pd.DataFrame:
-    sizes = {"year": 1.0} if acceleration.scores.clock.in_years else {}
+    sizes = {"year": 1.0} if acceleration.in_years else {}
     sizes["sd"] = acceleration.sd
     return pd.DataFrame(
         {"model": model, "per": per} | fit.contrast([size]) | fit.extras

@@ -4,13 +4,14 @@ import pandas as pd
 
 from bioage.chapters.mortality.followed import Acceleration, Followed
 from bioage.chapters.mortality.hazards import labelled
-from bioage.cohort.frames import subgroup_levels
 from bioage.stats.terms import Interaction
 
 
-def subgroup_ratios(followed: Followed, acceleration: Acceleration, name: str) -> pd.DataFrame:
+def subgroup_ratios(
+    followed: Followed, acceleration: Acceleration, name: str, levels: pd.Series
+) -> pd.DataFrame:
     """Return the last model's ratio for one SD in each level of one of the study's subgroups."""
-    levels, last = subgroup_levels(followed.cohort, name), followed.last_model
+    last = followed.last_model
     common = acceleration.added_to(followed).complete().assign(level=levels)
     rows = []
     for level in levels.cat.categories:

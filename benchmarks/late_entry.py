@@ -1,0 +1,77 @@
+"""Checks that late entry gives no false protection, in simulated cohorts with no true effect.
+
+Usage: python benchmarks/late_entry.py [COHORTS]
+
+Follow-up starts years before the markers are taken, so only survivors are measured. Those with a
+greater acceleration are measured later, and so have more immortal time. Each table is read as a
+study's would be, once with `entry` and once, wrongly, without it.
+"""
+
+import sys
+
+import numpy as np
+import pandas as pd
+
+from bioage.chapters.mortality.followed import Acceleration, Followed
+from bioage.pipeline import clocks_of, load_cohort
+from bioage.study.settings import Study
+
+PEOPLE = 1000
+COVERAGE = (0.93, 0.97)
+DEATH = {"time": "years", "event": "died", "unit": "years"}
+
+
+def simulated(rng: np.random.Generator) -> pd.DataFrame:
+    age_at_start, acceleration = rng.uniform(50, 75, PEOPLE), rng.normal(0, 5, PEOPLE)
+    entry = np.clip(3 + 0.3 * acceleration + rng.normal(0, 1.5, PEOPLE), 0, 8).round(2)
+    # Gompertz deaths, which depend on age alone.
+    rate = 0.01 * np.exp(0.085 * (age_at_start - 55))
+    death = np.log1p(0.085 * rng.exponential(size=PEOPLE) / rate) / 0.085
+    table = pd.DataFrame(
+        {
+            "age": (age_at_start + entry).round(2),
+            "sex": rng.choice(["female", "male"], PEOPLE),
+            "clock": (age_at_start + entry + acceleration).round(2),
+            "entry": entry,
+            "years": np.minimum(death, 12).round(2),
+            "died": (death < 12) * 1,
+        }
+    )
+    return table[table["years"] > table["entry"]].reset_index(names="id")
+
+
+def hazard_ratio(table: pd.DataFrame, settings: dict) -> dict:
+    columns = {"data": "simulated", "id": "id", "age": "age", "sex": "sex"}
+    study = Study.model_validate(columns | {"clock": {"column": "clock"}} | settings)
+    cohort = load_cohort(study, table)
+    acceleration = Acceleration.of(cohort, clocks_of(cohort, jobs=1).headline)
+    followed = acceleration.added_to(Followed.of(cohort, cohort.endpoints[0]))
+    return followed.cox("acceleration", followed.last_model).contrast([acceleration.sd])
+
+
+def main() -> int:
+    cohorts, rng = int(sys.argv[1]) if sys.argv[1:] else 1000, np.random.default_rng(1)
+    analyses = {
+        "delayed entry": {"survival": DEATH | {"entry": "entry"}},
+        "age as the time scale": {"survival": DEATH | {"entry": "entry"}, "time_scale": "age"},
+        "entry ignored": {"survival": DEATH},
+    }
+    rows = []
+    for _ in range(cohorts):
+        table = simulated(rng)
+        rows += [{"analysis": name} | hazard_ratio(table, each) for name, each in analyses.items()]
+    found = pd.DataFrame(rows)
+    found = found.assign(
+        log_ratio=np.log(found["estimate"]),
+        protective=found["ci_high"] < 1,
+        covered=found["ci_low"].le(1) & found["ci_high"].ge(1),
+    )
+    summary = found.groupby("analysis", sort=False)[["log_ratio", "protective", "covered"]].mean()
+    print(summary.assign(ratio_per_sd=np.exp(summary.pop("log_ratio"))).round(3).to_string())
+    is_sound = summary["covered"].iloc[:2].between(*COVERAGE).all()
+    # Unless the wrong analysis is fooled, the simulation tests nothing.
+    return int(not is_sound or summary.loc["entry ignored", "protective"] < 0.5)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
