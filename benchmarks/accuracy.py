@@ -13,7 +13,8 @@ import pandas as pd
 from harness import write_study
 from sklearn.preprocessing import scale
 
-from bioage.clocks.clock_set import Clocks
+from bioage.chapters.exposure.groups.analysis import leading_clock
+from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.crossfit import seeded_clone
 from bioage.clocks.imputers import IMPUTERS
 from bioage.cohort.model import Cohort
@@ -27,7 +28,7 @@ def cohort_of(panel: str) -> Cohort:
         return load_cohort(write_study(SHARED, panel, Path(folder)))
 
 
-def age_clocks(clocks: Clocks) -> dict[str, np.ndarray]:
+def age_clocks(clocks: ClockSet) -> dict[str, np.ndarray]:
     fits = {"stack": clocks.stack, "stk_ba": clocks.paper.stacks["gam"]} | clocks.paper.learners
     return {name: fit.predicted for name, fit in fits.items()}
 
@@ -56,7 +57,8 @@ def shuffled() -> None:
     cohort = cohort_of("wide")
     age = np.random.default_rng(0).permutation(cohort.people["age"])
     clocks = clocks_of(replace(cohort, people=cohort.people.assign(age=age)))
-    predictions = age_clocks(clocks) | {"reference": clocks.reference_stack.predicted}
+    reference = leading_clock(clocks, cohort.exposures[0]).predicted.to_numpy()
+    predictions = age_clocks(clocks) | {"reference": reference}
     errors = pd.DataFrame(predictions).sub(age, axis=0) ** 2
     splits = np.where(clocks.folds.test, "test", "cv")
     variance = pd.Series(age).groupby(splits).var(ddof=0)

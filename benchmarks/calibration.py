@@ -11,9 +11,10 @@ from sklearn.linear_model import Ridge
 
 from bioage.chapters.exposure.groups.gaps import gap_table
 from bioage.clocks.clock import log2_ratio
-from bioage.clocks.clock_set import Clocks, Scores
+from bioage.clocks.clock_set import ClockSet, Scores
 from bioage.clocks.crossfit import cross_fit
 from bioage.clocks.runner import Runner
+from bioage.clocks.stack_clock import REFERENCE_STACK
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.frames import analysis_frame, covariates, design_of, first_visits
 from bioage.cohort.model import Cohort
@@ -47,8 +48,12 @@ def simulated(scenario: str, seed: int) -> Cohort:
     return eligible(Cohort(study, people, table[markers], table[["family_history"]], markers, ""))
 
 
-def ridge_clock(clocks: Clocks) -> Scores:
-    learned = clocks.reference_folds
+def never_smoked(clocks: ClockSet) -> pd.Series:
+    return clocks.cohort.people["exposure"].eq("never")
+
+
+def ridge_clock(clocks: ClockSet) -> Scores:
+    learned = clocks.folds.learning_from(never_smoked(clocks))
     fits = cross_fit(
         clocks.runner,
         "",
@@ -58,13 +63,15 @@ def ridge_clock(clocks: Clocks) -> Scores:
         learned,
         prepare=clocks.preparation,
     )
-    return clocks.scores("reference", fits["ridge"].predicted, learned.learnable)
+    return clocks.scores_of(REFERENCE_STACK, fits["ridge"].predicted, learned.learnable)
 
 
 def analyse(scenario: str, clock: str, seed: int) -> dict[str, float]:
     cohort = simulated(scenario, seed)
-    clocks = Clocks(cohort, Runner(Workers(1)), "quick" if clock == "ridge" else "standard")
-    scores = ridge_clock(clocks) if clock == "ridge" else clocks.reference
+    clocks = ClockSet(cohort, Runner(Workers(1)), "quick" if clock == "ridge" else "standard")
+    scores = (
+        ridge_clock(clocks) if clock == "ridge" else clocks.reference_stack(never_smoked(clocks))
+    )
 
     frame = analysis_frame(cohort).assign(
         predicted=scores.predicted,

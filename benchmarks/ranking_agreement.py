@@ -12,7 +12,7 @@ import time
 import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 
-from bioage.clocks.clock_set import Clocks
+from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.ranking import FORESTS, TREES, BinnedForest, rank_markers
 from bioage.clocks.runner import Runner
 from bioage.pipeline import load_cohort
@@ -31,7 +31,7 @@ def main() -> None:
     options = parser.parse_args()
 
     runner = Runner(Workers(options.jobs), Cache(options.cache) if options.cache else None)
-    clocks = Clocks(load_cohort(options.study), runner)
+    clocks = ClockSet(load_cohort(options.study), runner)
     folds = clocks.folds_of(5).learning_from(clocks.reference_folds.learnable)
     importance = {}
     for name, forest in {"binned": BinnedForest(), "full": RandomForestRegressor(TREES)}.items():

@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.exposure.groups.comparison import Comparison
+from bioage.chapters.exposure.groups.analysis import leading_clock
+from bioage.chapters.exposure.groups.comparison import LevelComparison
 from bioage.chapters.exposure.groups.gaps import gap_table
 from bioage.cohort.model import Cohort
 from bioage.pipeline import clocks_of, load_cohort
@@ -50,8 +51,8 @@ if __name__ == "__main__":
     options = parser.parse_args()
 
     cohort = relabelled_cohort(options.shared, options.seed)
-    clock = clocks_of(cohort, options.effort, jobs=options.jobs).reference
-    assert cohort.study.exposure is not None
-    rows = gap_table(Comparison.of(cohort, cohort.study.exposure).scored_by(clock).frame)
+    exposure = cohort.exposures[0]
+    scores = leading_clock(clocks_of(cohort, options.effort, jobs=options.jobs), exposure)
+    rows = gap_table(LevelComparison.of(cohort, exposure).scored_by(scores).frame)
     columns = ["measure", "estimate", "ci_low", "ci_high", "n_exposed", "n_reference", "note"]
     print(rows.query("model == 'adjusted'")[columns].round(2).to_string(index=False))

@@ -15,10 +15,10 @@ from bioage.chapters import outline
 from bioage.chapters.headline import describe_headline, reported_clocks
 from bioage.clocks.clock import Clock, log2_ratio
 from bioage.clocks.clock_set import ClockSet
+from bioage.clocks.participants import eligible_for_headline, participants
 from bioage.clocks.runner import Runner
 from bioage.clocks.scores import Scores
 from bioage.cohort.assembly import read_cohort
-from bioage.clocks.participants import eligible_for_headline, participants
 from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
@@ -51,7 +51,10 @@ def load_cohorts(study: Study | Path | str, frame: pd.DataFrame | None = None) -
     if not settings.by:
         raise BioageError("The study has no `by`, so it is one cohort. Use `bioage.load_cohort`.")
     table = read_cohort(settings, frame)
-    return {level: level_cohort(table, level, rows, eligible_for_headline) for level, rows in level_rows(table).items()}
+    return {
+        level: level_cohort(table, level, rows, eligible_for_headline)
+        for level, rows in level_rows(table).items()
+    }
 
 
 def clocks_of(
@@ -160,11 +163,6 @@ def _settings(study: Study | Path | str, frame: pd.DataFrame | None) -> Study:
 
 
 def _run_chapter(chapter: Chapter, clocks: ClockSet, withholding: Withholding) -> ChapterResult:
-    if not chapter.tables:  # TRANSITIONAL
-        from bioage.tables.small_groups import SmallGroups
-
-        old = chapter.module("analysis").run(clocks)
-        return SmallGroups.of(clocks.cohort).withhold(chapter.name, old)
     result: ChapterResult = chapter.module("analysis").analyse(clocks.cohort, clocks)
     if unknown := {*result.needs, *result.skipped} - {chapter.name, *chapter.analyses}:
         raise ValueError(f"The {chapter.name} chapter does not declare the analyses {unknown}.")

@@ -50,7 +50,8 @@ def accuracy_table(
         predicted = np.asarray(values, dtype=float)
         scored = np.isfinite(predicted)
         if scored.any():
-            errors = age_accuracy(people[scored].assign(guess=predicted[scored]), "guess", design)
+            frame = people[scored].assign(guess=predicted[scored])
+            errors = age_accuracy(frame, "guess", design, age="age")
             rows.append(dict(zip(keys, key, strict=True)) | _widened(errors))
     return pd.DataFrame(rows, columns=[*keys, "n", *with_bounds(*MEASURES), "note"])
 

@@ -97,7 +97,7 @@ class Clock:
     @property
     def learns_age(self) -> bool:
         """Whether it is trained here to predict age from markers, as the two papers' clocks are."""
-        return self.needs_training and not self.takes_age
+        return self.needs_training and self.predicts_age
 
     @property
     def markers_needed(self) -> int:

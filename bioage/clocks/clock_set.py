@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.clocks.clock import Clock, Scorer
-from bioage.clocks.labels import WITHOUT, clock_label, label_without
+from bioage.clocks.labels import WITHOUT, label_without
 from bioage.clocks.registry import (
     DEFAULT_CLOCK,
     DEFAULT_WITHOUT_TRAINING,
@@ -17,7 +17,7 @@ from bioage.clocks.registry import (
     ready_made,
 )
 from bioage.clocks.scores import Scores
-from bioage.clocks.stack_clock import REFERENCE_STACK, STACK, train_stack
+from bioage.clocks.stack_clock import REFERENCE_STACK, train_stack
 from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN, Training
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from bioage.clocks.paper_stack import PaperClocks
 
 FEWEST_PEOPLE = FEWEST_ROWS  # Acceleration needs a curve against age.
-FEWEST_SCORED = 50  # TRANSITIONAL
 
 
 def headline_clock_of(cohort: Cohort) -> Clock:
@@ -237,54 +236,6 @@ class ClockSet(Training):
                 "`bioage clocks TABLE` shows which clocks a table allows, and `bioage predict` "
                 "scores any number of people."
             )
-
-    # Everything below is TRANSITIONAL.
-
-    @cached_property
-    def used(self) -> dict[str, Scores]:
-        return {}
-
-    @property
-    def own_learners(self) -> Any:
-        return self.user_learners
-
-    def scores(self, name: str, predicted: Any, trained_on: Any = None) -> Scores:
-        self.used[name] = self.scores_of(Clock(name, clock_label(name)), predicted, trained_on)
-        return self.used[name]
-
-    @property
-    def _first_reference(self) -> pd.Series:
-        exposure = self.cohort.people[self.cohort.exposures[0].column]
-        return exposure.eq(exposure.cat.categories[0])
-
-    @property
-    def reference_folds(self) -> Any:
-        return self.folds.learning_from(self._first_reference)
-
-    @property
-    def reference(self) -> Scores:
-        return self.reference_stack(self._first_reference)
-
-    def frozen(self, name: str = "stack") -> Any:
-        self.used[name] = scores = self.reference if name == "reference" else self.get(STACK)
-        return scores.clock
-
-    def stack_without(self, name: str, markers: Any) -> Any:
-        self.used[name] = self.without(self.get(STACK), markers, name)
-        return self.used[name]
-
-    @property
-    def published_markers(self) -> Any:
-        from bioage.clocks.published.nhanes3 import TWELVE_MARKERS
-
-        return self.cohort.measured.filter(TWELVE_MARKERS)
-
-    @property
-    def comparators(self) -> dict[str, Scores]:
-        return {scores.name: scores for scores in self.beside}
-
-
-Clocks = ClockSet  # TRANSITIONAL
 
 
 @dataclass(frozen=True)

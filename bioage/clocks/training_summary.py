@@ -107,7 +107,8 @@ def _accuracy(people: pd.DataFrame, learned: np.ndarray) -> list[Accuracy]:
 
     rows = []
     for split, members in (("cv", learned), ("test", people["split"].eq("test"))):
-        found = age_accuracy(people[members], "predicted").set_index("measure")["estimate"]
+        errors = age_accuracy(people[members], "predicted", age="age")
+        found = errors.set_index("measure")["estimate"]
         errors = found[["mae", "rmse", "r2", "r"]].astype(object).where(found.notna(), None)
         rows.append(Accuracy(split=split, n=members.sum(), **errors))
     return rows

@@ -127,6 +127,3 @@ def named_levels(values: pd.Series) -> pd.Series:
     return levels.cat.rename_categories(
         lambda level: f"{level:.15g}" if isinstance(level, float) else str(level)
     )
-
-
-own = user_column  # TRANSITIONAL

@@ -47,7 +47,6 @@ def read_questions(
         with table.collecting():
             questions.arm, columns = read_arm(table, study.trial, people["id"])
             questions.columns |= columns
-    questions.columns |= _first_of_each(questions)  # TRANSITIONAL
     table.problems.extend(_naming_problems(study))
     return questions
 
@@ -68,12 +67,3 @@ def _naming_problems(study: Study) -> Iterator[str]:
         yield "`mediation` needs an `exposure`. Add one to the study file."
     if not study.survey and any(exposure.weight for exposure in study.exposures):
         yield "An exposure's `weight` needs the `survey` that it is a subsample of. Add `survey`."
-
-
-def _first_of_each(questions: Questions) -> dict[str, pd.Series]:  # TRANSITIONAL
-    names: dict[str, str | None] = {}
-    for exposure in questions.exposures[:1]:
-        names |= {"exposure": exposure.column, "dose": exposure.dose}
-    for endpoint in questions.endpoints[:1]:
-        names |= {"time": endpoint.time, "event": endpoint.event}
-    return {old: questions.columns[new] for old, new in names.items() if new}

@@ -46,31 +46,6 @@ def percent(share: float, digits: int = 1) -> str:
     return f"{number(100 * share, digits)}%" if is_known(share) else ABSENT
 
 
-def interval(low: float, high: float, digits: int = 2) -> str:
-    if not (is_known(low) and is_known(high)):
-        return ABSENT
-    return f"{number(low, digits)} to {number(high, digits)}"
-
-
-def estimate(value: float, low: float, high: float, digits: int = 2) -> str:
-    """For a table: 1.20 (0.90 to 1.50)."""
-    if not is_known(value):
-        return ABSENT
-    bounds = interval(low, high, digits)
-    return number(value, digits) + ("" if bounds == ABSENT else f" ({bounds})")
-
-
-def estimate_in_words(  # TRANSITIONAL
-    value: float, low: float, high: float, digits: int = 2, unit: str = ""
-) -> str:
-    """For a sentence: 1.20 years (95% CI 0.90 to 1.50)."""
-    if not is_known(value):
-        return "not estimable"
-    bounds = interval(low, high, digits)
-    amount = f"{number(value, digits)} {unit}".strip()
-    return f"{amount} ({'no interval' if bounds == ABSENT else f'95% CI {bounds}'})"
-
-
 def p_value(value: float, name: str = "") -> str:
     """0.032 or <0.001; with a name, p = 0.032 or p < 0.001."""
     if not is_known(value):

@@ -40,11 +40,3 @@ def plain(markdown: str) -> str:
 def div(attributes: str, content: str) -> Markdown:
     """A fenced block around content that is already Markdown."""
     return Markdown(f"::: {{{attributes}}}\n{content}\n:::")
-
-
-def __getattr__(name: str):  # type: ignore[no-untyped-def]  # TRANSITIONAL
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from bioage.documents.text import sentences
-
-    return getattr(sentences, name)

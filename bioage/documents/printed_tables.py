@@ -36,7 +36,7 @@ Q = Column("q", "q", formats.p_value)
 
 
 def with_interval(name: str = "estimate", heading: str = "Estimate", digits: int = 2) -> Column:
-    """A column of estimates, each with its interval: ci_low to ci_high, or NAME_low to NAME_high."""
+    """Estimates with their intervals, which are ci_low to ci_high, or NAME_low to NAME_high."""
     prefix = "ci" if name == "estimate" else name
     return Column(name, f"{heading} (95% CI)", digits, (f"{prefix}_low", f"{prefix}_high"))
 

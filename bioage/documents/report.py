@@ -60,8 +60,6 @@ class Report(Page):
     def part(self, chapter: str, part: str) -> Markdown:
         """reports/chapters/CHAPTER/PART.md, filled in. A chapter may lack an optional part."""
         template = f"chapters/{chapter}/{part}.md"
-        if not self.templates.has(f"chapters/{chapter}/results.md"):  # TRANSITIONAL
-            return Markdown("")
         if part not in _REQUIRED_PARTS and not self.templates.has(template):
             return Markdown("")
         found = self.findings(chapter)

@@ -180,11 +180,3 @@ class QuestionSettings(Settings):
             "exposures": exposures,
         }
         return self.model_copy(update=changes)
-
-    @property
-    def exposure(self) -> Any:  # TRANSITIONAL
-        return self.exposures[0] if self.exposures else None
-
-    @property
-    def survival(self) -> Any:  # TRANSITIONAL
-        return self.endpoints[0] if self.endpoints else None

@@ -7,11 +7,11 @@ import pytest
 from sklearn import metrics
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import BayesianRidge
+from words import whole_report, words
 
 from bioage.clocks.learners import LEARNERS
 from bioage.cohort.simulate import simulate
 from bioage.documents.figures.registry import draw, drawings
-from words import whole_report, words
 from bioage.errors import BioageError
 from bioage.pipeline import load_cohort, run_study
 from bioage.study.settings import Study

@@ -37,7 +37,7 @@ def with_known_clock(cohort, extra=0.0, beside=()):
     noise = np.random.default_rng(0).normal(0, 4, len(cohort))
     predicted = 25 + cohort.people["age"] / 2 + noise + extra
     markers = tuple(cohort.inputs[:2])
-    facts = {"takes_age": False, "fewest_markers": 1}
+    facts = {"takes_age": False, "trained_on": "age", "fewest_markers": 1}
     clock = Clock("known", "Known clock", markers, lambda rows: predicted[rows.index], **facts)
     study = cohort.study.model_copy(update={"clock": "known", "clocks": list(beside)})
     with mock.patch.dict(CLOCKS, known=clock):

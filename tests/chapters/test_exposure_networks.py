@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.stats import norm
-
 from sklearn.metrics import roc_auc_score
 from words import whole_report, words
 
@@ -128,7 +127,9 @@ def test_one_sex_and_few_exposed_people_leave_the_age_network(women, cache):
     cohort, result = women
     assert list(result.needs) == ["classifier"]
     assert "network_dependence" not in result.tables
-    assert "only 2 distinct subsets" in words(run_study(cohort, ["exposure"], "quick", cache, 1), "exposure")
+    assert "only 2 distinct subsets" in words(
+        run_study(cohort, ["exposure"], "quick", cache, 1), "exposure"
+    )
 
 
 def test_test_rows_change_no_choice(run, women):

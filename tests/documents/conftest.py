@@ -8,10 +8,6 @@ import pytest
 
 from bioage.chapter import Chapter, ChapterResult
 from bioage.chapters import outline
-from bioage.documents.estimate import Estimate
-from bioage.documents.figures import registry
-from bioage.documents.figures.plots import density, forest
-from bioage.documents.figures.theme import legend_above, panels
 from bioage.documents.project import copy_templates
 from bioage.results import ReportedClock, Results
 from bioage.study.settings import Study
@@ -63,7 +59,9 @@ Kept prose, with @fig-toy-forest, @tbl-toy-effects and @tbl-toy-long, as before 
 Said **{{ study.title }}** by {{ -1.25001 | number(1) }}.
 
 {% call figure("toy_forest", alt="Alt " ~ study.title) %} Figure {{ study.title }} {% endcall %}
-{% call table("toy_effects", found.effects, "Note " ~ study.title) %} Table {{ study.title }} {% endcall %}
+{% call table("toy_effects", found.effects, "Note " ~ study.title) %}
+  Table {{ study.title }}
+{% endcall %}
 {% call table("toy_long", found.long, appendix=true) %} A long table {% endcall %}
 
 {% if found.ran("dose") %}
@@ -110,7 +108,9 @@ def results(toy_package):
     frames = {"toy_effects": effects, "toy_long": long, "toy_bins": bins}
     study = Study(data="/secret/a.csv", title=AWKWARD, authors=[AWKWARD, "Second"], simulated=True)
     chapters = {
-        "toy": ChapterResult(Withholding(5).apply(TABLES, frames), needs={"dose": "It needs a `dose`."}),
+        "toy": ChapterResult(
+            Withholding(5).apply(TABLES, frames), needs={"dose": "It needs a `dose`."}
+        ),
         "external": ChapterResult(needs={"external": "This needs a second cohort."}),
     }
     return Results(

@@ -23,8 +23,8 @@ def fill(tmp_path):
 @pytest.mark.parametrize(
     "expression",
     ["name", "bold(name)", "bold('') ~ name", "bold('') + name", "[bold(''), name] | join",
-     "[bold(''), name] | listed", "bold('x') | replace('x', name)", "name | capital", "name | one_line",
-     "'%s' | format(name)", "name | citation"],
+     "[bold(''), name] | listed", "bold('x') | replace('x', name)", "name | capital",
+     "name | one_line", "'%s' | format(name)", "name | citation"],
 )  # fmt: skip
 def test_no_operation_lets_a_users_text_through_as_markup(fill, expression):
     source = "{% macro bold(text) %}**{{ text }}**{% endmacro %}{{ " + expression + " }}"
@@ -32,12 +32,14 @@ def test_no_operation_lets_a_users_text_through_as_markup(fill, expression):
 
 
 def test_a_macros_own_markup_is_kept_and_its_values_are_escaped_once(fill):
-    source = "{% macro stress(text) %} *{{ text }}* {% endmacro %}{{ stress(name) }} {{ 1234 }} {{ -0.5 }}"
+    source = "{% macro stress(text) %} *{{ text }}* {% endmacro %}"
+    source += "{{ stress(name) }} {{ 1234 }} {{ -0.5 }}"
     assert fill(source, name="*") == "*&#42;* 1,234 −0.50"
 
 
 def test_only_typed_blank_lines_start_a_paragraph(fill):
-    source = "One\n  {% if false %} gone {% endif %}\n  {{ '' }}\n  , two ({{ '' }} three).\n\n\nFour {{ name }}"
+    source = "One\n  {% if false %} gone {% endif %}\n  {{ '' }}\n"
+    source += "  , two ({{ '' }} three).\n\n\nFour {{ name }}"
     assert fill(source, name="a\n\nb\x01c") == "One, two (three).\n\nFour a b c"
 
 

@@ -5,11 +5,11 @@ import sys
 import pandas as pd
 import pytest
 
-from bioage.chapters.needs import chapter_needs, require_enough
 from bioage.cohort.assembly import read_cohort
 from bioage.commands.check import check
 from bioage.commands.init import init
 from bioage.errors import BioageError
+from bioage.pipeline import clocks_of
 from bioage.reading.opening import open_study
 from bioage.tables.spreadsheets import write_csv
 
@@ -58,20 +58,20 @@ def test_plain_columns_are_used_and_doubtful_ones_listed(clean, saved, tmp_path)
         **{"Follow-up (months)": 30},
     )
     study = open_study(saved(frame))
-    assert study.exposure.reference == "Non-smoker"
-    assert study.exposure.exposed == ["Current smoker", "Ex-smoker"]
+    assert study.exposures[0].reference == "Non-smoker"
+    assert study.exposures[0].exposed == ["Current smoker", "Ex-smoker"]
     assert [disease.column for disease in study.diseases] == ["Diabetes"]
     cohort = read_cohort(study)
-    assert cohort.people["time"][0] == 2.5 and list(chapter_needs(cohort)) == ["external"]
+    assert cohort.people[cohort.endpoints[0].time][0] == 2.5
     assert [n.column for n in cohort.notes if "bioage init" in n.detail] == ["Stroke"]
 
     init(saved(frame), tmp_path / "study.yml")
     drafted = open_study(tmp_path / "study.yml")
-    assert (drafted.exposure, drafted.survival) == (study.exposure, study.survival)
+    assert (drafted.exposures, drafted.endpoints) == (study.exposures, study.endpoints)
     assert 'QUESTION: "Stroke" holds "1", "2"' in (tmp_path / "study.yml").read_text("utf-8")
 
     unclear = open_study(saved(clean.assign(smoking=[0, 1, 2, 1] * 20, died=1, time=5)))
-    assert unclear.exposure is None and unclear.survival is None
+    assert unclear.exposures == [] and unclear.endpoints == []
 
 
 def test_a_draft_is_finished_by_switching_a_line_on(inputs, tmp_path):
@@ -93,8 +93,8 @@ def test_a_header_cannot_add_settings_to_a_draft(clean, saved, tmp_path, is_expe
 
 def test_too_small_a_cohort(clean, read):
     with pytest.raises(BioageError, match="(?s)100 eligible people.*2 usable markers"):
-        require_enough(read(clean, markers=["mcv"]))
-    require_enough(read(pd.concat([clean, clean.assign(id=clean["id"] + "b")])))
+        clocks_of(read(clean, markers=["mcv"])).require_trainable()
+    assert clocks_of(read(pd.concat([clean, clean.assign(id=clean["id"] + "b")]))).can_train
 
 
 def test_exported_text_stays_text(tmp_path):

@@ -42,7 +42,12 @@ def test_uk_biobank(expected, tmp_path, eid, sex, field):
         assert cohort.people[name].tolist() == expected[name].tolist()
     np.testing.assert_allclose(cohort.measured["hemoglobin"], expected["hemoglobin"])
     assert cohort.measured["hba1c"][0] == 30
-    assert cohort.people["exposure"][:4].tolist() == ["Never", "Previous", "Current", np.nan]
+    assert cohort.people[cohort.exposures[0].column][:4].tolist() == [
+        "Never",
+        "Previous",
+        "Current",
+        np.nan,
+    ]
 
 
 def test_age_at_baseline_is_not_taken_for_later_visits(clean, read, refusal, is_expected):

@@ -83,7 +83,7 @@ def test_value_labels_and_declared_missing_values(clean, read, expected, tmp_pat
     assert cohort.people["sex"].tolist() == expected["sex"].tolist()
     np.testing.assert_equal(cohort.measured["crp"].to_numpy(), [np.nan, *expected["crp"][1:]])
     np.testing.assert_equal(cohort.columns["diabetes"][:4].to_numpy(), [1, 0, 0, np.nan])
-    assert cohort.people["exposure"][1] == "Current"
+    assert cohort.people[cohort.exposures[0].column][1] == "Current"
 
 
 def test_chinese_export(clean, read, is_expected, tmp_path):

@@ -7,14 +7,14 @@ import pandas as pd
 from bioage.chapter import ChapterResult
 from bioage.chapters.clocks import distributions, errors, markers
 from bioage.chapters.headline import reported_clock
-from bioage.clocks.stack_clock import STACK
-from bioage.cohort.model import Cohort
-from bioage.documents.templates import message
 from bioage.clocks import overfitting
 from bioage.clocks.importance import PermutationImportance
 from bioage.clocks.learners import LEARNERS
 from bioage.clocks.meta import AdditiveBlend
 from bioage.clocks.paper_stack import SELECTION_JUDGE
+from bioage.clocks.stack_clock import STACK
+from bioage.cohort.model import Cohort
+from bioage.documents.templates import message
 
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import ClockSet

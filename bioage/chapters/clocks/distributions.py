@@ -1,11 +1,11 @@
 """Biological age against age and by sex, as counts in bins and summaries."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
 from bioage.chapters.binning import bin_centres, binned_counts
+from bioage.cohort.age_terms import AGE
 from bioage.cohort.frames import design_of
 from bioage.cohort.model import Cohort
 from bioage.stats.accuracy import age_accuracy
@@ -13,7 +13,6 @@ from bioage.stats.describe import means, quantiles
 from bioage.stats.design import Design
 from bioage.stats.ranks import q_values
 from bioage.stats.regression import regress
-from bioage.stats.terms import AGE
 
 Ages = Mapping[str, pd.Series]
 _QUANTILES = {
@@ -59,13 +58,27 @@ def by_sex(cohort: Cohort, ages: Ages) -> pd.DataFrame:
         )
     table = pd.concat(tables, ignore_index=True).rename(columns={"variable": "clock"})
     return table[
-        ["clock", "sex", "estimate", "ci_low", "ci_high", "n", "sd", *_QUANTILES, "r", "r_low", "r_high"]
+        [
+            "clock",
+            "sex",
+            "estimate",
+            "ci_low",
+            "ci_high",
+            "n",
+            "sd",
+            *_QUANTILES,
+            "r",
+            "r_low",
+            "r_high",
+        ]
     ]
 
 
 def _correlations(rows: pd.DataFrame, ages: Ages, design: Design) -> pd.DataFrame:
     """With age, over training and test rows together, where overfitting inflates it."""
-    found = pd.concat(age_accuracy(rows, clock, design, age="age").assign(variable=clock) for clock in ages)
+    found = pd.concat(
+        age_accuracy(rows, clock, design, age="age").assign(variable=clock) for clock in ages
+    )
     names = {"variable": "variable", "estimate": "r", "ci_low": "r_low", "ci_high": "r_high"}
     return found.loc[found["measure"] == "r", list(names)].rename(columns=names)
 
@@ -82,5 +95,3 @@ def sex_differences(cohort: Cohort, ages: Ages) -> pd.DataFrame:
     ).reset_index(drop=True)
     table["q"] = q_values(table["p"])
     return table[["clock", "model", "estimate", "ci_low", "ci_high", "p", "q", "n", "note"]]
-
-

@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 import seaborn
-from matplotlib.axes import Axes
-from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 
 from bioage.documents.figures.plots import against_age, forest, forest_height, log_x_axis
@@ -138,5 +136,3 @@ def paper_clocks(age_density: pd.DataFrame, age_histogram: pd.DataFrame, labels:
     axes[3].set(ylabel="Records per year of age", ylim=(0, None))
     legend_above(drawn)
     return drawn
-
-

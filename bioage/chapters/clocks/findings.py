@@ -45,7 +45,9 @@ class Findings(ChapterFindings):
     @property
     def error_ranges(self) -> dict[str, tuple[pd.Series, pd.Series]]:
         """For each grouping with two levels, the rows with the least and the most error."""
-        groupings = self.tables["accuracy_by_group"].dropna(subset="mae").groupby("grouping", sort=False)
+        groupings = (
+            self.tables["accuracy_by_group"].dropna(subset="mae").groupby("grouping", sort=False)
+        )
         return {
             formats.inline(self._grouping(str(name))): (ranked.iloc[0], ranked.iloc[-1])
             for name, rows in groupings
@@ -140,7 +142,9 @@ class Findings(ChapterFindings):
             Column("ninety_fifth_centile", "95th centile", 0),
             with_interval("r", "r with age"),
         ]
-        return PrintedTable(self.tables["biological_age_by_sex"], columns, Column("clock", format=self.labels))
+        return PrintedTable(
+            self.tables["biological_age_by_sex"], columns, Column("clock", format=self.labels)
+        )
 
     @property
     def _clock(self) -> Column:

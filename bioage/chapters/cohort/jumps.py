@@ -7,6 +7,7 @@ from scipy.special import ndtri
 from bioage.chapter import ChapterResult
 from bioage.chapters.accuracy import unweighted
 from bioage.clocks.folds import sample_rows
+from bioage.cohort.age_terms import AGE_BY_SEX
 from bioage.cohort.frames import named_levels
 from bioage.cohort.model import Cohort
 from bioage.documents.templates import message
@@ -14,7 +15,6 @@ from bioage.reading.catalogue import marker_named
 from bioage.stats.design import Design
 from bioage.stats.ranks import q_values
 from bioage.stats.regression import fit_regression
-from bioage.stats.terms import AGE_BY_SEX
 from bioage.stats.tidy import Row, result, wald
 
 SMALLEST_JUMP = 0.3  # SDs. In a large cohort every difference is significant.

@@ -62,7 +62,7 @@ def _figures_of(chapter: Chapter) -> list[FigureFunction]:
     chapter.module("figures")
     functions = [f for f in _FIGURES.values() if f.__module__.startswith(f"{chapter.package}.")]
     declared = {"labels", "facts", *(table.name for table in chapter.tables)}
-    for function in functions if chapter.tables else []:  # TRANSITIONAL: the condition
+    for function in functions:
         if unknown := set(inspect.signature(function).parameters) - declared:
             raise ValueError(f"The figure {function.__name__} takes no declared table: {unknown}")
     return functions

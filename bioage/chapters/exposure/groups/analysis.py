@@ -61,9 +61,9 @@ def _one_exposure(clocks: ClockSet, exposure: Exposure, network: Scores | None) 
         need = message("exposure", "too_few_exposed", label=exposure.label, fewest=FEWEST_PEOPLE)
         return ChapterResult(needs={"groups": need})
 
-    scores = _leading_clock(clocks, comparison)
+    scores = leading_clock(clocks, exposure)
     comparison = comparison.scored_by(scores)
-    follows_paper = exposure == cohort.exposures[0] and not scores.clock.takes_age
+    follows_paper = exposure == cohort.exposures[0] and scores.clock.predicts_age
     parts = {"groups": _gaps(comparison, scores)}
     if follows_paper:
         markers = scores.clock.marker_values(cohort.measured)
@@ -99,13 +99,17 @@ def _one_exposure(clocks: ClockSet, exposure: Exposure, network: Scores | None) 
     )
 
 
-def _leading_clock(clocks: ClockSet, comparison: LevelComparison) -> Scores:
-    """The paper trained its clock on the unexposed, and so does a study that trains on age."""
-    cohort, exposure = clocks.cohort, comparison.exposure
-    if not (clocks.headline_clock.learns_age and exposure == cohort.exposures[0]):
+def leading_clock(clocks: ClockSet, exposure: Exposure) -> Scores:
+    """The clock by which an exposure's levels are compared.
+
+    Mamoshina et al. trained theirs on the unexposed, and so does a study that trains on age, for
+    its first exposure. Otherwise it is the headline.
+    """
+    cohort = clocks.cohort
+    is_first_of_groups = exposure == cohort.exposures[0] and not exposure.is_continuous
+    if not (clocks.headline_clock.learns_age and is_first_of_groups):
         return clocks.headline
-    levels = comparison.frame["exposure"].reindex(cohort.people.index)
-    in_reference = levels.eq(exposure.reference)
+    in_reference = cohort.people[exposure.column].eq(exposure.reference)
     learnable = cohort.people["id"][in_reference & clocks.folds.learnable]
     if learnable.nunique() < FEWEST_REFERENCE_TO_TRAIN:
         return clocks.headline
@@ -115,7 +119,7 @@ def _leading_clock(clocks: ClockSet, comparison: LevelComparison) -> Scores:
 def _gaps(comparison: LevelComparison, scores: Scores) -> ChapterResult:
     frame, design = comparison.frame, comparison.design
     # A clock that is told age already rises by about a year for each year.
-    measures = ["gap_years"] if scores.clock.takes_age else MEASURES
+    measures = MEASURES if scores.clock.predicts_age else ["gap_years"]
     gaps = gap_table(frame, comparison.adjust, design, standard_groupings(frame), measures)
     tables = {"exposure_effect": gaps, "exposure_age_trend": change_with_age(comparison)}
     facts = {

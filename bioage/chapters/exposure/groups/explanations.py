@@ -6,10 +6,10 @@ from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.groups.comparison import LevelComparison
 from bioage.chapters.exposure.groups.gaps import COMPARED
 from bioage.clocks.folds import sample_rows
+from bioage.documents.templates import message
 from bioage.stats.decomposition import REMAINDER, TOTAL, gap_by_marker
 from bioage.stats.effects import FEWEST_FOR_A_TREND, dose_response, gap_change_with_age
 from bioage.stats.ranks import q_values
-from bioage.documents.templates import message
 from bioage.stats.regression import fit_regression
 
 SPLIT_AGE = 55  # Mamoshina et al. found that smokers looked older only below this age.
@@ -36,7 +36,9 @@ def either_side_of_split_age(comparison: LevelComparison) -> pd.DataFrame:
     for level in comparison.exposure.exposed:
         pair = comparison.pair(level)
         exposed, older = pair["exposure"].eq(level), pair["age"].ge(SPLIT_AGE)
-        pair = pair.assign(older=older * 1.0, below=exposed * ~older * 1.0, above=exposed * older * 1.0)
+        pair = pair.assign(
+            older=older * 1.0, below=exposed * ~older * 1.0, above=exposed * older * 1.0
+        )
         adjust = [COMPARED.age_by_sex, "older", *comparison.adjust]
         fit = fit_regression(pair, "acceleration", ["below", "above"], adjust, comparison.design)
         for ages, weights in contrasts.items():

@@ -1,6 +1,5 @@
 """Figures of the gaps and log2 ageing ratios of the first categorical exposure."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -33,7 +32,9 @@ def exposure_gap(exposure_effect: pd.DataFrame, facts: Facts, labels: Labels) ->
     height = forest_height(len(order), gaps["level"].nunique())
     drawn, every = panels(len(measures), height=height, sharex=True, sharey=True)
     for axes, (measure, its_rows) in zip(every, measures, strict=True):
-        forest(axes, its_rows, "subgroup", labels, hue="level", order=order, hue_label=formats.capital)
+        forest(
+            axes, its_rows, "subgroup", labels, hue="level", order=order, hue_label=formats.capital
+        )
         axes.set_xlabel(titles[str(measure)])
     legend_above(drawn)
     return drawn
@@ -69,10 +70,14 @@ def exposure_ratios(
 
 
 @figure
-def exposure_risk_ratios(exposure_ratios: pd.DataFrame, facts: Facts, labels: Labels) -> Figure | None:
+def exposure_risk_ratios(
+    exposure_ratios: pd.DataFrame, facts: Facts, labels: Labels
+) -> Figure | None:
     """Mean log2 ratios by sex and age band, in a panel for each cardiometabolic group."""
     means = _first(exposure_ratios, facts, sex=None, age_band=None, risk_group=None)
-    means = means.assign(subgroup=_subgroup(means)).query("risk_group != 'all' and subgroup != 'all'")
+    means = means.assign(subgroup=_subgroup(means)).query(
+        "risk_group != 'all' and subgroup != 'all'"
+    )
     if means["estimate"].isna().all():
         return None
     order, groups = list(means["subgroup"].unique()), list(means.groupby("risk_group", sort=False))
@@ -107,10 +112,14 @@ def exposure_markers(exposure_markers: pd.DataFrame, labels: Labels) -> Figure |
 
 
 @figure
-def exposure_clocks_by_age(exposure_effect: pd.DataFrame, facts: Facts, labels: Labels) -> Figure | None:
+def exposure_clocks_by_age(
+    exposure_effect: pd.DataFrame, facts: Facts, labels: Labels
+) -> Figure | None:
     """The headline comparison's gap in SDs by age band, in a panel for each clock."""
     ran = next(iter(facts["groups"].values()))
-    rows = _first(exposure_effect, facts, clock=None, measure="gap_years", model="adjusted", age_band=None)
+    rows = _first(
+        exposure_effect, facts, clock=None, measure="gap_years", model="adjusted", age_band=None
+    )
     if "comparators" not in ran or rows["estimate"].isna().all():
         return None
     rows = rows[rows["level"].eq(rows["level"].iloc[0]) & rows["age_band"].ne("all")]
@@ -183,6 +192,8 @@ def _along(axes: Axes, rows: pd.DataFrame, x: str, order: list[str], labels: Lab
 def _constant_shift(axes: Axes, expected: pd.DataFrame, bands: list[str], labels: Labels) -> None:
     palette = colours(expected["level"], labels)
     for level, series in _side_by_side(expected, "age_band", bands).items():
-        axes.plot(series["place"], series["estimate"].astype(float), "--", color=palette[level], lw=1)
+        axes.plot(
+            series["place"], series["estimate"].astype(float), "--", color=palette[level], lw=1
+        )
     if expected["estimate"].notna().any():
         axes.plot([], [], "--", color=GREY, linewidth=1, label="One constant shift in age")

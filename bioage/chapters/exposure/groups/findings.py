@@ -124,7 +124,9 @@ class GroupFindings(ChapterFindings):
     @property
     def youngest_band(self) -> str:
         """The first age band."""
-        return self.effects("gap_years", age_band=None).query("age_band != 'all'")["age_band"].iloc[0]
+        return (
+            self.effects("gap_years", age_band=None).query("age_band != 'all'")["age_band"].iloc[0]
+        )
 
     def has_a_slope(self, level: str) -> bool:
         """False where a straight line would misdescribe a gap that rises and then falls."""

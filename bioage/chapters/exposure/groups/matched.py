@@ -7,12 +7,12 @@ import pandas as pd
 from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.groups.comparison import LevelComparison
 from bioage.chapters.exposure.groups.gaps import COMPARED, gap_table
-from bioage.cohort.frames import first_visits, own
+from bioage.cohort.frames import first_visits
+from bioage.cohort.model import USER_PREFIX
+from bioage.documents.templates import message
 from bioage.stats.design import Design
 from bioage.stats.matching import balance, match
 from bioage.stats.ranks import q_values
-from bioage.documents.templates import message
-from bioage.cohort.model import USER_PREFIX
 
 AGE_WITHIN = 2.0
 FEWEST_PAIRS = 10

@@ -99,7 +99,9 @@ class PrintedGroups(GroupFindings):
     @property
     def printed_risk_gaps(self) -> PrintedTable:
         """The gap in each cardiometabolic group."""
-        return self._gaps_in(self.effects("gap_years", risk_group=None).query("risk_group != 'all'"))
+        return self._gaps_in(
+            self.effects("gap_years", risk_group=None).query("risk_group != 'all'")
+        )
 
     @property
     def printed_network_gaps(self) -> PrintedTable:
@@ -126,7 +128,9 @@ class PrintedGroups(GroupFindings):
         """Each other clock's gap, beside the leading clock's in the same people."""
         rows = self.effects("gap_years", clock=None)
         rows = rows[rows["clock"].isin(self.facts["comparators"])]
-        scaled = {end: rows[end] / rows["reference_sd"] for end in ("estimate", "ci_low", "ci_high")}
+        scaled = {
+            end: rows[end] / rows["reference_sd"] for end in ("estimate", "ci_low", "ci_high")
+        }
         rows = beside(rows, rows.assign(**scaled), "scaled", ["clock", "level"])
         columns = [
             Column("clock", "Clock", self.labels.clock),

@@ -28,7 +28,9 @@ def paper_groupings(frame: pd.DataFrame) -> list[Grouping]:
     return [*standard_groupings(frame), *crossed]
 
 
-def ratio_tables(comparison: LevelComparison, groupings: Sequence[Grouping]) -> dict[str, pd.DataFrame]:
+def ratio_tables(
+    comparison: LevelComparison, groupings: Sequence[Grouping]
+) -> dict[str, pd.DataFrame]:
     """The paper's analysis, which makes no allowance for age beyond its bands."""
     needed = ["id", "visit", "exposure", "log2_ratio", *SUBGROUPS, *comparison.design.columns]
     frame = comparison.frame.filter(dict.fromkeys(needed)).dropna(subset="log2_ratio")

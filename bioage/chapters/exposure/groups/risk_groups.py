@@ -10,8 +10,8 @@ from bioage.chapters.exposure.groups.comparison import LevelComparison
 from bioage.chapters.exposure.groups.gaps import gap_table, standard_groupings
 from bioage.chapters.exposure.groups.ratios import ratio_tables
 from bioage.cohort.model import Cohort
-from bioage.study.questions import RiskGroups
 from bioage.documents.templates import message
+from bioage.study.questions import RiskGroups
 
 FEWEST_GROUPED = 40
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
-from bioage.chapters.binning import bin_centres, binned_counts
 
+from bioage.chapters.binning import bin_centres, binned_counts
 from bioage.chapters.exposure.networks.fitting import Network
 from bioage.cohort.frames import age_bands, design_of
 from bioage.cohort.model import Cohort
@@ -20,7 +20,9 @@ _EXPOSED_IN_A_BIN = 50
 class CommonPeople:
     """The reference and exposed people who have every set's core."""
 
-    def __init__(self, cohort: Cohort, levels: pd.Series, exposed: np.ndarray, common: np.ndarray) -> None:
+    def __init__(
+        self, cohort: Cohort, levels: pd.Series, exposed: np.ndarray, common: np.ndarray
+    ) -> None:
         # Unweighted: accuracy describes the networks, not the population.
         self.design = Design(cluster=design_of(cohort).cluster)
         self.smallest_group = cohort.study.smallest_group

@@ -5,20 +5,22 @@ import pandas as pd
 
 from bioage.chapter import ChapterResult
 from bioage.chapters.exposure.networks import ANALYSES, NETWORK_LABELS, accuracy, markers, reliance
-from bioage.clocks.clock import Clock
-from bioage.cohort.exposure import Exposure
-from bioage.cohort.frames import analysis_frame
-from bioage.documents.templates import message
 from bioage.chapters.exposure.networks.fitting import age_and_sex_alone, fit_networks
+from bioage.clocks.clock import Clock
 from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.marker_sets import LEAST_MEASURED, SHARES, MarkerSet, nested_sets
 from bioage.clocks.paper_networks import FOLDS, GRID, INSPECTED_ROWS, SEARCHED_ROWS
 from bioage.clocks.ranking import FORESTS, JUDGED_ROWS, BinnedForest, rank_markers
+from bioage.cohort.exposure import Exposure
+from bioage.cohort.frames import analysis_frame
+from bioage.documents.templates import message
 
 QUICK_FORESTS = 40
 FEWEST_REFERENCE = 60  # Training people.
 FEWEST_EXPOSED = 30
-AGE_NETWORK = Clock("network", NETWORK_LABELS["age"], takes_age=False, takes_sex=True, trained_on="age")
+AGE_NETWORK = Clock(
+    "network", NETWORK_LABELS["age"], takes_age=False, takes_sex=True, trained_on="age"
+)
 
 
 def train_networks(clocks: ClockSet, exposure: Exposure) -> ChapterResult:
@@ -55,7 +57,9 @@ def train_networks(clocks: ClockSet, exposure: Exposure) -> ChapterResult:
     tasks = ["age", "age_with_exposure", "classifier"]
     if _people(clocks, training & (exposed == 1)) < FEWEST_EXPOSED:
         tasks = ["age"]
-        result.needs["classifier"] = message("exposure", "too_few_to_classify", fewest=FEWEST_EXPOSED)
+        result.needs["classifier"] = message(
+            "exposure", "too_few_to_classify", fewest=FEWEST_EXPOSED
+        )
     compared = accuracy.CommonPeople(clocks.cohort, levels, exposed, common)
     _add_networks(result, clocks, tasks, sets, exposed, compared)
     result.facts["networks"] |= {"reference": reference, "level": level}

@@ -3,19 +3,18 @@
 import textwrap
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import seaborn
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from bioage.chapters.exposure.networks import NETWORK_LABELS
 from bioage.documents import formats
 from bioage.documents.figures.plots import against_age, forest, forest_height
 from bioage.documents.figures.registry import figure
 from bioage.documents.figures.theme import BLUE, GREY, SKY, legend_above, panels
 from bioage.documents.labels import Labels
 from bioage.tables.marks import marks
-from bioage.chapters.exposure.networks import NETWORK_LABELS
 
 _SET_COLOURS = {"small": "#06263D", "medium": BLUE, "large": SKY, "none": GREY}
 _MOST_MARKERS = 30

@@ -16,7 +16,11 @@ _ESTIMATE = ["estimate", "ci_low", "ci_high", "n"]
 
 
 def tables(
-    clocks: ClockSet, ranking: Ranking, sets: dict[str, MarkerSet], folds: Folds, exposed: np.ndarray
+    clocks: ClockSet,
+    ranking: Ranking,
+    sets: dict[str, MarkerSet],
+    folds: Folds,
+    exposed: np.ndarray,
 ) -> dict[str, pd.DataFrame]:
     """The ranking, the sets and, where a set has reconstructed markers, their R²."""
     found = {

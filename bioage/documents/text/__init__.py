@@ -1,1 +1,0 @@
-"""Sentences that move to reports/."""
