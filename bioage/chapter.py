@@ -18,6 +18,10 @@ def _needs_nothing(cohort: "Cohort") -> None:
     return None
 
 
+def _always(cohort: "Cohort") -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class Chapter:
     """One question of the report. Its words are in reports/chapters/NAME/.
@@ -28,6 +32,8 @@ class Chapter:
     analyses: the names of the parts that can be left out on their own.
     trains: whether it is about trained models, and so runs unasked only if the headline is one.
     checklist: the numbers of the items that it answers, for each file in reports/checklists/.
+    asked: whether a study asks its question. If not, it is neither run nor mentioned, unless it
+        is named in `--chapters`; `needs` then says what is lacking.
     """
 
     package: str
@@ -36,6 +42,7 @@ class Chapter:
     analyses: Sequence[str] = ()
     trains: bool = False
     checklist: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    asked: Callable[["Cohort"], bool] = _always
 
     @property
     def name(self) -> str:

@@ -94,7 +94,7 @@ def run_study(
     clocks = clocks_of(study, effort, cache, jobs, learners)
     clocks.require_usable()
     cohort, workers = clocks.cohort, clocks.runner.workers
-    chosen = chosen_chapters(chapters, clocks.headline_clock)
+    chosen = chosen_chapters(chapters, cohort, clocks.headline_clock)
     needs = {chapter.name: chapter.needs(cohort) for chapter in chosen}  # Before any training.
     withholding, found = Withholding.of(cohort), {}
     # One thread, as in the workers, so that `jobs` is all that is used.
@@ -142,12 +142,14 @@ def require_chapters(names: Sequence[str] | None) -> None:
         raise BioageError(f'"{unknown[0]}" is not a chapter. Choose from {", ".join(outline())}.')
 
 
-def chosen_chapters(names: Sequence[str] | None, headline: Clock) -> list[Chapter]:
-    """Those named, or else all that suit the headline clock, in the report's order."""
+def chosen_chapters(names: Sequence[str] | None, cohort: Cohort, headline: Clock) -> list[Chapter]:
+    """Those named, or else all that the study asks for and that suit its headline clock."""
+    if names:
+        return [chapter for name, chapter in outline().items() if name in names]
     return [
         chapter
-        for name, chapter in outline().items()
-        if (name in names if names else headline.learns_age or not chapter.trains)
+        for chapter in outline().values()
+        if chapter.asked(cohort) and (headline.learns_age or not chapter.trains)
     ]
 
 

@@ -33,7 +33,9 @@ def show_report(table: Cohort) -> None:
     if table.study.by:
         _show_levels(table)
     clocks = _untrained(cohort)
-    needs = {name: chapter.needs(cohort) for name, chapter in outline().items()}
+    needs = {
+        name: chapter.needs(cohort) for name, chapter in outline().items() if chapter.asked(cohort)
+    }
     rows = [(name, f"No. {need}" if need else "Yes") for name, need in needs.items()]
     show(f"Chapters, led by {clocks.headline_clock.label}", ["Chapter", "Has its columns"], rows)
     try:

@@ -99,6 +99,14 @@ class PartialLikelihood:
         residuals[self.events] += (self.weights[self.events] * factor)[:, None] * observed
         return residuals
 
+    def hazard_residuals(self, sets: RiskSets, factor: np.ndarray) -> np.ndarray:
+        """Return each row's influence on `factor @ sets.hazard`, with the coefficients held."""
+        per_weight = factor * sets.hazard / self._mean_weight
+        residuals = -sets.risk * self._while_at_risk((per_weight * sets.hazard)[:, None])[:, 0]
+        observed = self._among_tied(per_weight) / self._tied
+        residuals[self.events] += self.weights[self.events] * observed
+        return residuals
+
     def _among_tied(self, by_event: np.ndarray) -> np.ndarray:
         return (self._events_by_time @ by_event)[self._time_of]
 

@@ -3,7 +3,7 @@
 >>> regress(people, "diabetes", "acceleration", [Spline("age"), "sex"], design, "logistic")
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -107,15 +107,29 @@ def least_squares(
     bread = invert(gram)
     coefficients = bread @ (x.T @ (weights * y))
     coefficients += bread @ (x.T @ (weights * (y - x @ coefficients)))  # Recovers lost digits.
-    scores = weights * (y - x @ coefficients)
-    if design.is_independent:
-        room = 1 - weights * np.einsum("ji,ji->i", bread @ x.T, x.T)
-        # Someone alone in an adjuster's level is fitted exactly and sways nothing else.
-        scores = np.divide(scores, room, out=np.zeros(len(y)), where=room > 1e-7)
-    elif not design.is_survey:
-        count = np.count_nonzero(weights)
-        scores *= np.sqrt((count - 1) / (count - x.shape[1]))
+    scores = corrected_scores(
+        weights * (y - x @ coefficients),
+        design,
+        np.count_nonzero(weights),
+        x.shape[1],
+        lambda: weights * np.einsum("ji,ji->i", bread @ x.T, x.T),
+    )
     return coefficients, bread, scores
+
+
+def corrected_scores(
+    scores: np.ndarray,
+    design: Design,
+    rows: int,
+    parameters: int,
+    leverage: Callable[[], np.ndarray],
+) -> np.ndarray:
+    """Return a linear model's scores, enlarged for a small sample as the design's errors are."""
+    if design.is_independent:
+        room = 1 - leverage()
+        # Someone alone in an adjuster's level is fitted exactly and sways nothing else.
+        return np.divide(scores, room, out=np.zeros(len(scores)), where=room > 1e-7)
+    return scores if design.is_survey else scores * np.sqrt((rows - 1) / (rows - parameters))
 
 
 def _linear(sample: Sample, labels: Sequence[Label], matrix: ModelMatrix, y: np.ndarray) -> Fit:
@@ -131,15 +145,14 @@ def _linear(sample: Sample, labels: Sequence[Label], matrix: ModelMatrix, y: np.
     return Fit.of(sample, matrix, labels, selector @ coefficients, covariance, df, note=note)
 
 
-def _generalised(
-    sample: Sample,
-    labels: Sequence[Label],
-    matrix: ModelMatrix,
-    y: np.ndarray,
-    family: Family,
-    extras: Row,
-) -> Fit:
-    """statsmodels gives the likelihood, and our solver tells separation from convergence."""
+def maximum_likelihood(
+    matrix: ModelMatrix, y: np.ndarray, family: Family
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return a logistic or Poisson model's coefficients, bread and fitted means.
+
+    The means are those of the rows that have a weight in `matrix`. statsmodels gives the
+    likelihood, and our solver tells separation from convergence.
+    """
     from statsmodels.genmod import families
     from statsmodels.genmod.generalized_linear_model import GLM
 
@@ -159,8 +172,22 @@ def _generalised(
     coefficients = maximise(likelihood, start, list(matrix.position.values()))
     with np.errstate(over="ignore"):  # An adjuster's coefficient may have diverged.
         mean = model.predict(coefficients)
+    return coefficients, invert(weighted_gram(x, weights * distribution.variance(mean))), mean
+
+
+def _generalised(
+    sample: Sample,
+    labels: Sequence[Label],
+    matrix: ModelMatrix,
+    y: np.ndarray,
+    family: Family,
+    extras: Row,
+) -> Fit:
+    coefficients, bread, mean = maximum_likelihood(matrix, y, family)
+    logistic, used = family == "logistic", matrix.weights > 0
+    x, y, weights = (matrix.x if used.all() else matrix.x[used]), y[used], matrix.weights[used]
     selector = term_selector(labels, matrix)
-    bread = invert(weighted_gram(x, weights * distribution.variance(mean))) @ selector.T
+    bread = bread @ selector.T
     if logistic and sample.design.is_independent:
         covariance = selector @ bread
     else:

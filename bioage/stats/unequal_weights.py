@@ -66,18 +66,20 @@ def allowance(
     leverage: np.ndarray,
     df: float,
     events: np.ndarray | None = None,
+    among: np.ndarray | None = None,
 ) -> Allowance:
     """Return the degrees of freedom for the estimate `lever @ outcome`, or raise `NotEstimable`.
 
     `leverage` is each row's pull on its own fitted value, and `df` is what the design would give.
-    For a weighted mean, both arrays are the rows' shares of the weight.
+    For a weighted mean, both arrays are the rows' shares of the weight. `among` marks the rows
+    that the estimate uses, if it leaves some out.
     """
     if not sample.has_unequal_weights:
         return Allowance(df, "")
     effective = _effective_df(sample, lever, leverage, events)
     if effective >= min(df, ENOUGH_EFFECTIVE_DF):
         return Allowance(df, "")
-    size = f"effective sample size {sample.effective_size():,.0f}"
+    size = f"effective sample size {sample.effective_size(among):,.0f}"
     if effective >= FEWEST_EFFECTIVE_DF:
         return Allowance(effective, f"widened, as few people carry the estimate; {size}")
     # A few extreme values of a term are no fault of the weights, and only widen the interval.
