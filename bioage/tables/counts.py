@@ -143,7 +143,8 @@ def _level_named(
 
 
 def _whom(shape: ResultTable, name: str, place: Place, census: Census) -> Whom:
-    groups, is_size = (place.group,), [name] == list(shape.counts[:1])
+    groups: tuple[Group, ...] = (place.group,)
+    is_size = [name] == list(shape.counts[:1])
     is_own = place.is_own_grouping
     for contrast in (each for each in shape.groups if isinstance(each, Contrast)):
         sides = {

@@ -11,12 +11,13 @@ from matplotlib.figure import Figure
 
 from bioage.chapters.cohort.printed import printed_count
 from bioage.documents import formats
-from bioage.documents.figures.plots import forest_height, heat_map
+from bioage.documents.figures.plots import heat_map
 from bioage.documents.figures.registry import figure
 from bioage.documents.figures.theme import BLUE, GREY, colours, legend_above, panels
 from bioage.documents.labels import Labels
 
 MOST_MARKERS = 15
+MOST_JUMPS = 8
 MOST_LEVELS = 12
 MOST_GROUPINGS = 4
 LEAST_SHARE_SHOWN = 0.6
@@ -114,13 +115,14 @@ def jumping_markers(marker_jumps: pd.DataFrame, labels: Labels) -> Figure | None
     groupings = list(flagged.groupby("grouping", sort=False))[:MOST_GROUPINGS]
     if not groupings:
         return None
-    tallest = min(MOST_MARKERS, max(rows["marker"].nunique() for _, rows in groupings))
-    drawn, all_axes = panels(len(groupings), 1, 0.6 + forest_height(tallest) * 0.6)
+    lines = [min(MOST_JUMPS, rows["marker"].nunique()) for _, rows in groupings]
+    height = 0.65 + 0.17 * sum(lines) / len(lines)
+    drawn, all_axes = panels(len(groupings), 1, height, height_ratios=lines)
     for axes, (grouping, rows) in zip(all_axes, groupings, strict=True):
         every = marker_jumps[marker_jumps["grouping"] == grouping]
         wanted = pd.concat([rows, every])["level"].unique()[:MOST_LEVELS]
         levels = [level for level in _in_order(every) if level in wanted]
-        markers = rows["marker"].unique()[:MOST_MARKERS]
+        markers = rows["marker"].unique()[:MOST_JUMPS]
         grid = every.pivot(index="marker", columns="level").reindex(markers)
         shifts = grid["estimate"][levels]
         # Levels are the user's own words, and so do not pass through our labels.

@@ -81,6 +81,17 @@ class Findings(ChapterFindings):
         ]
 
     @property
+    def covariate_definitions(self) -> dict[str, str]:
+        """The definition of each covariate that has one, by its label."""
+        names = [name for section, name, _ in self.facts["variables"] if section == "covariates"]
+        stated = {name: self.results.variables.get(name) for name in names}
+        return {
+            self.labels.variable(name): variable.definition
+            for name, variable in stated.items()
+            if variable and variable.definition
+        }
+
+    @property
     def markers_left_out(self) -> dict[str, list[str]]:
         """The labels of the markers that were kept from the clocks, by reason."""
         notes = for_readers(self.rows("data_notes", kind="left out"))
@@ -111,7 +122,10 @@ class Findings(ChapterFindings):
     def printed_flow(self) -> PrintedTable:
         """Every eligibility rule, with the rows that it excluded and left."""
         counts = [Column(name, name.title(), formats.count) for name in ("excluded", "remaining")]
-        return PrintedTable(self.flow, [Column("reason", "Step", formats.capital), *counts])
+        rows = self.flow.assign(
+            reason=self.flow["reason"].mask(self.flow["step"].eq(0), "Assessed")
+        )
+        return PrintedTable(rows, [Column("reason", "Step", formats.capital), *counts])
 
     @property
     def printed_excluded(self) -> PrintedTable:

@@ -1,5 +1,6 @@
 """Table 1 as a journal prints it: a row for each variable, and a column for each group."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,8 @@ from bioage.tables.marks import mark_of
 from bioage.tables.shape import POOLED, WITHHELD
 
 MOST_GROUPS = 6
-MOST_LEVELS = 6  # A variable with more, such as the survey cycle, goes to the appendix.
+MOST_LEVELS = 6  # A variable with more goes to the appendix.
+_YEAR = re.compile(r"(19|20)\d\d\b")  # So does a calendar period, such as the survey cycle.
 _INDENT = "\N{EM SPACE}"
 _KEYS = ["section", "variable", "endpoint"]
 
@@ -50,7 +52,7 @@ def variable_label(row: pd.Series, labels: Labels, with_unit: bool = True) -> st
         return labels.with_unit(name) if with_unit else labels.marker(name)
     else:
         label, stated = labels.variable(name), labels.variables.get(name)
-        unit = stated and stated.unit
+        unit = stated.unit if stated else None
     return f"{label} ({unit})" if unit and with_unit else label
 
 
@@ -69,7 +71,7 @@ class TableOne:
         return self.amounts["group"].nunique() > MOST_GROUPS
 
     def printed(self, part: str) -> PrintedTable:
-        """Returns "main", "markers", or "further": the study's groups and the longest lists."""
+        """Returns "main", "markers", or "further": the study's groups, periods and long lists."""
         ages = self.amounts.query("section == 'people' and variable == 'age'").head(MOST_GROUPS)
         groups = list(ages["group"]) if len(ages) > 2 else [POOLED]
         lines = [line for rows in self._variables(part) for line in self._lines(rows, groups)]
@@ -97,8 +99,10 @@ class TableOne:
         order = {tuple(key): rank for rank, key in enumerate(self.facts["variables"])}
         for rows in sorted(variables, key=lambda rows: order[tuple(rows.iloc[0][_KEYS])]):
             section, variable = rows.iloc[0][["section", "variable"]]
-            is_long = section == "groups" or rows["level"].nunique() > MOST_LEVELS
-            home = "markers" if section == "markers" else "further" if is_long else "main"
+            levels = [str(level) for level in rows["level"].dropna().unique()]
+            is_period = bool(levels) and all(map(_YEAR.match, levels))
+            is_further = section == "groups" or is_period or len(levels) > MOST_LEVELS
+            home = "markers" if section == "markers" else "further" if is_further else "main"
             is_the_columns = (section, variable) == ("people", "sex") and not self.facts[
                 "grouped_by"
             ]

@@ -53,7 +53,8 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     tables = {"associations": with_q_values(fitted), "health_limited": pd.DataFrame([limited])}
     grouped = [outcome for outcome in outcomes if outcome.has_groups]
     if described := _describable(cohort, grouped):
-        tables["health_groups"] = _groups(frame.assign(predicted=headline.predicted), described)
+        scored = frame.assign(predicted=headline.predicted).dropna(subset="predicted")
+        tables["health_groups"] = _groups(scored, described)
     if grouped and yang:
         tables["overfitting_errors"] = overfitting.errors(clocks)
         tables["overfitting_change"] = overfitting.change_from_stk_ba(clocks, grouped)
@@ -64,7 +65,7 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
         "beside": [scores.name for scores in [*leading[1:], *others]],
         "markers_unknown": not headline.clock.markers,
     }
-    cautions = []
+    cautions: list[str] = []
     if omitted[headline.name]:
         cautions.append(message("health", "circular"))
     if (

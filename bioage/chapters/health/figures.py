@@ -58,9 +58,7 @@ def health_overfitting(associations: pd.DataFrame, facts: Facts, labels: Labels)
     diseases = _odds_ratios(rows, ADJUSTED, per="unit")["outcome"].nunique()
     if not grouped:
         return None
-    heights = [forest_height(4, 1.5)] * len(grouped) + [forest_height(diseases, 1.5)] * bool(
-        diseases
-    )
+    heights = [forest_height(4, 2)] * len(grouped) + [forest_height(diseases, 2)] * bool(diseases)
     drawn, axes = panels(2 * len(heights), 2, sum(heights) / len(heights), height_ratios=heights)
     for side, model in enumerate(models):
         column, by_group = axes[side::2], _by_group(rows, model)
@@ -75,7 +73,8 @@ def health_overfitting(associations: pd.DataFrame, facts: Facts, labels: Labels)
 
 
 def _conclusive(associations: pd.DataFrame, facts: Facts) -> pd.DataFrame:
-    return find.without_circularity(associations, *facts["omitted"])
+    """The headline's rows, and then those of the clock trained on death."""
+    return pd.concat([find.without_circularity(associations, clock) for clock in facts["omitted"]])
 
 
 def _by_group(rows: pd.DataFrame, model: str) -> pd.DataFrame:

@@ -105,8 +105,10 @@ def _from_study(cohort: Cohort, entry: Outcome, kind: Kind) -> HealthOutcome:
 def _models(cohort: Cohort, but: tuple[str, ...] = (), also: tuple[str, ...] = ()) -> Models:
     """`also` joins the last model alone."""
     nested = nested_models(cohort, "health", but=but)
-    between = {f"model_{model.number}": (AGE, "sex", *model.covariates) for model in nested[1:-1]}
-    last = (AGE, "sex", *nested[-1].covariates, *also)
+    between: Models = {
+        f"model_{model.number}": (AGE, "sex", *model.covariates) for model in nested[1:-1]
+    }
+    last: tuple[str | Spline, ...] = (AGE, "sex", *nested[-1].covariates, *also)
     return {UNADJUSTED: (), CRUDE: (AGE, "sex"), **between, ADJUSTED: last}
 
 

@@ -31,7 +31,10 @@ def main_rows(table: pd.DataFrame, model: str = ADJUSTED, per: str = "sd") -> pd
 
 def without_circularity(table: pd.DataFrame, *clocks: str) -> pd.DataFrame:
     """Returns these clocks' rows, each circular one replaced by that without its markers."""
-    return table[table["whole_clock"].isin(clocks) & ~table["circular"].astype(bool)]
+    rows = table[table["whole_clock"].isin(clocks) & ~table["circular"].astype(bool)]
+    order = {outcome: rank for rank, outcome in enumerate(table["outcome"].unique())}
+    in_order = rows.sort_values("outcome", key=lambda names: names.map(order), kind="stable")
+    return in_order.reset_index(drop=True)
 
 
 def differences(table: pd.DataFrame) -> pd.DataFrame:

@@ -97,14 +97,14 @@ def test_a_few_values_outside_the_fasting_subsample_do_not_hide_it():
 
 
 def test_the_printed_table_has_each_levels_own_numbers_with_bmi_and_without_the_sites():
-    table = few_markers()
-    results = described(table, exposure=SMOKING, groups=["site"])
+    table = few_markers().assign(cycle=["2009-2010", "2011-2012"] * 150)
+    results = described(table, exposure=SMOKING, groups=["site"], covariates=["cycle"])
     smokers = table.query("smoking == 'current'")
     cell, men = printed(results)[f"Current (n = {len(smokers)})"], smokers["sex"].eq("male")
     assert cell["Age (years)"] == f"{smokers['age'].mean():.1f} ({smokers['age'].std():.1f})"
     assert cell["Male"] == f"{men.sum()} ({100 * men.mean():.1f})"
     assert cell.filter(like="Body mass").item().startswith(f"{smokers['bmi'].mean():.1f} (")
-    assert "Site" not in cell and "Site" in printed(results, "further").index
+    assert {"Site", "Cycle"} <= set(printed(results, "further").index) - set(cell.index)
     counts = results.tables["age_distribution"].set_index(["group", "sex", "age_band"])["n"]
     young_women = table.query("smoking == 'never' and sex == 'female' and age < 30")
     assert counts["never", "female", "<30"] == len(young_women)
