@@ -141,6 +141,22 @@ def test_any_clock_can_lead(folder, clock):
     assert "Training the stack" not in found.run["seconds"]
 
 
+def test_a_continuous_exposure_is_repeated_under_another_header(folder):
+    def with_dose(table, header):
+        return table.assign(**{header: table["crp"].fillna(1) * 3})
+
+    first = simulate(400, seed=6)
+    exposure = {"column": "dust", "scale": "log2"}
+    settings = {"clock": "light", "exposure": exposure, "external": folder / "second.yml"}
+    study = bioage.Study(**first.settings | settings)
+    home = bioage.load_cohort(study, with_dose(first.table, "dust"))
+    theirs = exposure | {"column": "PM", "label": "dust"}
+    found = validate(home, with_dose(SECOND.table, "PM"), markers=None, exposure=theirs)
+    gaps = found.tables["external_gaps"].query("clock == 'light' and model == 'adjusted'")
+    assert gaps["cohort"].tolist() == ["home", "external"] and gaps["ci_low"].gt(0).all()
+    assert "Dust, per doubling" in said(found)
+
+
 @pytest.mark.parametrize(
     ("interval", "q", "wording"),
     [

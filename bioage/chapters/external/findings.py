@@ -203,8 +203,10 @@ class Findings(ChapterFindings):
             return
         for _, row in main_rows(table, per="year").iterrows():
             label = self.facts["outcomes"][row["cohort"]][row["outcome"]]
-            unit = "" if row["term"] == BIOLOGICAL_AGE else f", {self.results.headline.unit}"
-            yield f"{label}, {formats.inline(term_label(row))}{unit}", row.to_dict()
+            if row["term"] == BIOLOGICAL_AGE:
+                yield f"{label}, {formats.inline(term_label(row))}", row.to_dict()
+            else:  # The term's own label names the outcome.
+                yield f"{term_label(row)}, gap in {self.results.headline.unit}", row.to_dict()
 
     def _hazards(self) -> Iterator[tuple[str, dict]]:
         keys = {"model": AGE_AND_SEX, "sample": EVERYONE, "measure": HAZARD_RATIO, "per": "year"}

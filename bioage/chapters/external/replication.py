@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from bioage.chapters.exposure.models.estimates import level_sizes, main_rows
-from bioage.chapters.exposure.models.participants import ExposureData
 from bioage.chapters.external.carried import Side, TwoCohorts, in_each
 from bioage.chapters.external.tables import HOME
 from bioage.chapters.health.associations import associations, with_q_values
@@ -20,15 +18,18 @@ from bioage.clocks.ingredients import exposure_ingredients
 from bioage.clocks.scores import Scores
 from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN
 from bioage.cohort.exposure import Exposure
-from bioage.cohort.frames import analysis_frame
+from bioage.cohort.frames import analysis_frame, design_of, nested_models
 from bioage.cohort.model import Cohort
 from bioage.reading.headers import key
+from bioage.stats.compared import Compared
+from bioage.stats.effects import gap_years
 from bioage.stats.ranks import q_values
+from bioage.stats.regression import regress
 from bioage.tables.shape import ESTIMATE_COLUMNS
 
 _GAP_COLUMNS = [
     *("exposure", "clock", "level", "measure", "model", *ESTIMATE_COLUMNS),
-    *("n", "n_people", "n_exposed", "n_reference", "unit", "note"),
+    *("n", "n_exposed", "n_reference", "unit", "note"),
 ]
 
 
@@ -112,20 +113,17 @@ def _clocks_for(exposure: Exposure, clocks: ClockSet, carried: list[Scores]) -> 
 
 
 def _gap_rows(side: Side, exposure: Exposure) -> Iterator[dict]:
-    if not side.scores:
-        return
-    unscored = ExposureData.of(side.cohort, analysis_frame(side.cohort), exposure, side.scores[0])
-    models = {
-        AGE_AND_SEX: unscored.without_covariates(unscored.models[-1].names),
-        ADJUSTED: unscored,
-    }
+    frame, design = analysis_frame(side.cohort), design_of(side.cohort, exposure)
+    last = nested_models(side.cohort, "exposure", exposure)[-1]
+    compared = Compared(exposure.term, "age", "sex")
     for scores in side.scores:
-        for model, data in models.items():
-            data = data.scored_by(scores)
-            sizes = {} if exposure.is_continuous else level_sizes(data, exposure.term)
-            about = {"measure": "gap_years", "model": model, "unit": scores.clock.unit}
-            for row in main_rows(data, data.fit(exposure.term)):
-                counts = {"n_exposed": row.get("n_level")}
-                if pd.notna(counts["n_exposed"]):
-                    counts["n_reference"] = sizes[exposure.reference]
-                yield row | data.key | about | counts | {"level": row["term"]}
+        scored = frame.assign(acceleration=scores.acceleration)
+        for model, adjust in {AGE_AND_SEX: [], ADJUSTED: last.covariates}.items():
+            if exposure.is_continuous:
+                adjusters = [compared.age_by_sex, *adjust]
+                rows = regress(scored, "acceleration", exposure.term, adjusters, design)
+                rows = rows.assign(level="unit")
+            else:
+                rows = gap_years(scored, compared, "acceleration", adjust, design)
+            keys = {"exposure": exposure.name, "clock": scores.name, "measure": "gap_years"}
+            yield from rows.assign(**keys, model=model, unit=scores.clock.unit).to_dict("records")

@@ -58,12 +58,12 @@ TABLES = [
     ResultTable(
         "external_gaps",
         keys=["cohort", "exposure", "clock", "level", "measure", "model"],
-        counts=["n", "n_people", "n_exposed", "n_reference"],
+        counts=["n", "n_exposed", "n_reference"],
         statistics=ESTIMATE_COLUMNS,
         text=["unit", "note"],
         groups=[
             Contrast(
-                "level", named_in="exposure", level_count="n_exposed", reference_count="n_reference"
+                "level", named_in="exposure", level_count="n_exposed", reference_count="n_reference", pair_count="n"
             )
         ],
         about=["cohort", "exposure"],
