@@ -86,7 +86,7 @@ def _gaps(member: AnalysedCohort) -> Iterator[dict]:
             ("age_sex", 1, ()),
             ("adjusted", last.number, last.names),
         ):
-            rows = _by_reference_clock(member, model) if exposure is cohort.exposures[0] else []
+            rows = _by_reference_clock(member, exposure, model)
             for row in rows or _by_headline(member, exposure, number):
                 yield row | {
                     "analysis": "exposure",
@@ -97,8 +97,12 @@ def _gaps(member: AnalysedCohort) -> Iterator[dict]:
                 }
 
 
-def _by_reference_clock(member: AnalysedCohort, model: str) -> list[dict]:
-    """Return the first exposure's gaps by the clock of its reference group, if one was trained."""
+def _by_reference_clock(member: AnalysedCohort, exposure: Exposure, model: str) -> list[dict]:
+    """Return the first exposure's gaps by the clock of its reference group, if the stack leads."""
+    if exposure is not member.clocks.cohort.exposures[0]:
+        return []
+    if not member.clocks.headline_clock.predicts_age:
+        return []
     everyone = dict.fromkeys(["sex", "age_band", "risk_group"], POOLED)
     keys = {"clock": REFERENCE_STACK.name, "measure": "gap_years", "model": model} | everyone
     return [row | {"term": row["level"]} for row in member.rows("exposure_effect", **keys)]
