@@ -73,6 +73,7 @@ def test_it_is_saved_with_a_column_outside_the_catalogue_and_scores_as_it_did(cl
     ("clock", "words"),
     [("mortality", "in 3 folds"), ("panelage", "without anyone of their sex and year of age")],
 )
+@pytest.mark.slow
 def test_the_methods_describe_the_clock(clock, words, tmp_path):
     cohort = simulated_cohort(1_500, study={"clock": clock, "clocks": []})
     results = bioage.run_study(cohort, ["cohort"], effort="quick", cache=tmp_path, jobs=1)

@@ -17,7 +17,7 @@ def bars(parts: pd.Series, axis_label: str, digits: int) -> Figure:
     )
     axes.bar_label(drawn, [formats.number(part, digits, signed=True) for part in parts], padding=3)
     axes.axvline(0, color=BLACK, linewidth=0.6)
-    reach = 1.15 * parts.abs().max() or 1
+    reach = 1.25 * parts.abs().max() or 1
     axes.set(xlim=(-reach, reach), ylim=(len(parts) - 0.4, -0.6), xlabel=axis_label)
     axes.set_yticks(range(len(parts)), parts.index)
     axes.tick_params(axis="y", length=0)
