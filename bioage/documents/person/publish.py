@@ -41,11 +41,9 @@ def person_drawings(person: Explanation) -> dict[str, Drawing | None]:
     clock, digits = person.clock, digits_of(person)
     parts = largest_parts(labelled_parts(person))
     label = "Biological age" if clock.in_years else f"{clock.label} ({clock.unit})"
-    course = Drawing(
+    course: Drawing = partial(
         course_over_visits, course=person.course, axis_label=label, in_years=clock.in_years
     )
     part_label = f"Part of the score ({clock.unit})"
-    return {
-        "parts": Drawing(bars, parts=parts, axis_label=part_label, digits=digits),
-        "course": None if person.course.empty else course,
-    }
+    drawn_parts: Drawing = partial(bars, parts=parts, axis_label=part_label, digits=digits)
+    return {"parts": drawn_parts, "course": None if person.course.empty else course}
