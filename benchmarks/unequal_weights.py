@@ -17,13 +17,13 @@ from bioage.stats.cox import fit_cox
 from bioage.stats.design import Design
 from bioage.stats.follow_up import FollowUp
 from bioage.stats.regression import fit_regression
-from bioage.stats.terms import Spline
+from bioage.stats.terms import Adjusters, Spline
 
 MOST_REJECTED = 0.07
 FEWEST_GIVEN = 200
 # People, and the SD of the weights' logarithm.
 CELLS = [(1000, 3.0), (1000, 2.3), (200, 1.2), (1000, 1.55), (200, 0.6), (1000, 1.0), (1000, 0.5)]
-ADJUST = [Spline("age", by="sex"), "income"]
+ADJUST: Adjusters = [Spline("age", by="sex"), "income"]
 DESIGN = Design(weight="weight")
 
 

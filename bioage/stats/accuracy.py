@@ -22,7 +22,7 @@ def age_accuracy(
     by: str | Sequence[str] = (),
     within: Sequence[float] = (5, 10),
     *,
-    age: str = "age",  # TRANSITIONAL default
+    age: str,
 ) -> pd.DataFrame:
     """Return errors of the uncorrected `predicted` against `age`. Key: `by`, then `measure`.
 

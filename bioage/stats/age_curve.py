@@ -32,7 +32,7 @@ class AgeCurve:
 
     @classmethod
     def fit(cls, predicted: ArrayLike, age: ArrayLike, sex: ArrayLike) -> "AgeCurve":
-        """Fit to out-of-fold predictions of the kind of people that the clock was trained on."""
+        """Return the curve of out-of-fold predictions, for people like the clock's training set."""
         values, ages, sexes = _numbers(predicted), _numbers(age), _texts(sex)
         known = np.isfinite(values) & np.isfinite(ages)
         if known.sum() < FEWEST_ROWS:
@@ -42,30 +42,33 @@ class AgeCurve:
             )
         state = {}
         for name in np.unique(sexes[known]):
-            own = known & (sexes == name)
-            rows = own if own.sum() >= FEWEST_ROWS else known
+            of_sex = known & (sexes == name)
+            rows = of_sex if of_sex.sum() >= FEWEST_ROWS else known
             state[str(name)] = _fit_one_sex(values[rows], ages[rows])
         return cls(state)
 
     def predict(self, age: ArrayLike, sex: ArrayLike) -> np.ndarray:
-        """The usual predicted age of people of this age and sex."""
+        """Return the expected predicted age of people of this age and sex."""
         ages, sexes = _numbers(age), _texts(sex)
-        usual = np.full(len(ages), np.nan)
+        expected = np.full(len(ages), np.nan)
         for name, curve in self.state.items():
-            own = sexes == name
-            usual[own] = with_constant(ages[own], np.array(curve["knots"])) @ curve["coefficients"]
-        return usual
+            of_sex = sexes == name
+            expected[of_sex] = (
+                with_constant(ages[of_sex], np.array(curve["knots"])) @ curve["coefficients"]
+            )
+        return expected
 
     def acceleration(self, predicted: ArrayLike, age: ArrayLike, sex: ArrayLike) -> np.ndarray:
+        """Return how far each predicted age lies above the curve."""
         return _numbers(predicted) - self.predict(age, sex)
 
     def percentile(self, acceleration: ArrayLike, age: ArrayLike, sex: ArrayLike) -> np.ndarray:
-        """From 0 to 100, among people of this age and sex."""
+        """Return the percentile, from 0 to 100, among people of this age and sex."""
         values, ages, sexes = _numbers(acceleration), _numbers(age), _texts(sex)
         z = np.full(len(ages), np.nan)
         for name, curve in self.state.items():
-            own = (sexes == name) & np.isfinite(ages)
-            z[own] = _normal_score(curve, values[own], ages[own])
+            of_sex = (sexes == name) & np.isfinite(ages)
+            z[of_sex] = _normal_score(curve, values[of_sex], ages[of_sex])
         return 100 * np.interp(z, _Z, _SHARE_BELOW)
 
 

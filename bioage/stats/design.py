@@ -40,11 +40,11 @@ class Design:
         rows: pd.DataFrame,
         sampling_units: pd.DataFrame | None = None,
         *,
-        person: str = "id",  # TRANSITIONAL defaults
+        person: str,
         family: str | None = None,
-        weight: str | None = "weight",
-        stratum: str | None = "stratum",
-        psu: str | None = "psu",
+        weight: str | None = None,
+        stratum: str | None = None,
+        psu: str | None = None,
     ) -> "Design":
         """Return the design made by those of the named columns that `rows` has.
 

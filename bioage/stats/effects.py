@@ -109,7 +109,8 @@ def dose_response(
             key, tests = {"level": level, "dose": np.nan}, {"p_dose": np.nan, "p_curved": np.nan}
             tables.append(pd.DataFrame([key | row | tests]))
             continue
-        grid = np.linspace(*np.quantile(exposed.values(dose), [0.05, 0.95]), points)
+        lowest, highest = np.quantile(exposed.values(dose), [0.05, 0.95])
+        grid = np.linspace(lowest, highest, points)
         by_dose = Interaction(of_dose, compared.exposure)
         weights: dict[Term, np.ndarray] = {
             compared.exposure: np.ones((1, 1)),

@@ -54,9 +54,6 @@ Adjusters = Sequence[str | Spline]
 # spline, and the pair of its parts' levels for an interaction.
 type Label = tuple[Term, Any]
 
-AGE = Spline("age")  # TRANSITIONAL: import both from bioage.cohort.age_terms.
-AGE_BY_SEX = Spline("age", by="sex")
-
 
 def listed[T: Term](names: T | Sequence[T]) -> list[T]:
     """Return one name or term, or several, as a list."""

@@ -4,8 +4,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-
-from bioage.stats.design import Design
+from designs import design_from
 
 REFERENCE = Path(__file__).parents[1] / "data" / "reference"
 
@@ -33,7 +32,7 @@ def sample():
 
 @pytest.fixture
 def survey(sample):
-    return Design.of(sample)
+    return design_from(sample)
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from designs import design_from
 
 from bioage.stats import effects
 from bioage.stats.age_curve import AgeCurve
 from bioage.stats.compared import Compared
-from bioage.stats.design import Design
 
 COMPARED = Compared("exposure", "age", "sex")
 
@@ -43,7 +43,9 @@ def cohort(seed, shift=5, n=2000, visits=1, curve=s_curve, survey=False):
 
 def draws(measure, column, count, **settings):
     cohorts = (cohort(seed, **settings) for seed in range(count))
-    return pd.concat(measure(rows, COMPARED, column, ["poor"], Design.of(rows)) for rows in cohorts)
+    return pd.concat(
+        measure(rows, COMPARED, column, ["poor"], design_from(rows)) for rows in cohorts
+    )
 
 
 def test_the_gap_equals_r(sample, survey, r, agrees):
@@ -142,7 +144,7 @@ def test_a_constant_shift_fades_on_the_log2_scale():
 @pytest.mark.parametrize("survey", [False, True])
 def test_awkward_cohorts_give_a_number_or_a_reason(rows, survey):
     everyone = cohort(1, survey=survey)
-    frame, design = rows(everyone), Design.of(everyone)
+    frame, design = rows(everyone), design_from(everyone)
     tables = [
         effects.gap_years(frame, COMPARED, "acceleration", ["poor"], design, by="sex"),
         effects.equivalent_years(

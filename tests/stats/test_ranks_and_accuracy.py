@@ -68,7 +68,7 @@ def test_accuracy_equals_scikit_learn_and_its_errors_the_jackknife(sample, oracl
     rows, design = sample.assign(risk=sample.clock / 110), Design(cluster="site", weight="weight")
     rows["site"] = rows.person % 40
     table = (
-        age_accuracy(rows, "clock", design)
+        age_accuracy(rows, "clock", design, age="age")
         if oracle is scikit_learn_ages
         else classifier_accuracy(rows, "disease", "risk", design)
     ).set_index("measure")

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from designs import design_from
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
@@ -56,8 +57,8 @@ def test_subpopulations_and_lonely_psus_equal_r(sample, survey, r, agrees):
     agrees(table, {"estimate": expected["estimate"], "se": expected["se"]})
     assert table.p[0] > expected["p"]  # Forty people of unequal weight get a wider interval.
     lonely = sample[(sample.stratum > 2) | (sample.psu == 1)]
-    agrees(regress(lonely, "clock", "smoker", design=Design.of(lonely)), r["lonely PSU"])
-    no_psus = Design.of(sample.drop(columns="psu"))
+    agrees(regress(lonely, "clock", "smoker", design=design_from(lonely)), r["lonely PSU"])
+    no_psus = design_from(sample.drop(columns="psu"))
     expected = {name: r["strata without PSUs"][name] for name in ("estimate", "se")}
     agrees(regress(men, "clock", "smoker", design=no_psus), expected)
 
@@ -79,8 +80,8 @@ def test_table_one_equals_r(sample, survey, r, agrees):
 
 
 def test_design_is_clustered_only_when_ids_repeat(sample):
-    assert Design.of(sample[["id"]]).is_independent
-    assert Design.of(sample[["id"]].assign(id=sample.person)).cluster == "id"
+    assert design_from(sample[["id"]]).is_independent
+    assert design_from(sample[["id"]].assign(id=sample.person)).cluster == "id"
 
 
 def test_covariates_that_use_up_the_degrees_of_freedom(sample, survey):
@@ -153,7 +154,7 @@ def test_any_small_table_gives_a_number_or_a_reason(n, seed, weighted):
         rows = rows.assign(
             weight=rng.integers(0, 4, n), stratum=rng.integers(0, 3, n), psu=rng.integers(0, 2, n)
         )
-    model = (["x", "site"], [AGE], Design.of(rows))
+    model = (["x", "site"], [AGE], design_from(rows))
     tables = [regress(rows, "event", *model, family) for family in MODELS] + [
         cox(rows, FollowUp("time", "event"), *model)
     ]

@@ -28,7 +28,8 @@ class ClockChoice:
     def of(cls, clocks: ClockSet, ingredients: Collection[str], subject: str) -> "ClockChoice":
         """Return the choice for a `subject` that is, or is computed from, these markers."""
         on_death = clocks.trained_on_death
-        everyone, versions, circular = {}, {}, {}
+        everyone: dict[str, Scores] = {}
+        versions, circular = {}, {}
         for scores in [*clocks.all, *filter(None, [on_death])]:
             version = clocks.without(scores, ingredients, subject) or scores
             versions[scores.name] = version

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,7 @@ def level_rows(data: ExposureData, fit: Fit, column: str) -> list[Row]:
     return rows
 
 
-def level_sizes(data: ExposureData, column: str) -> dict[str, int]:
+def level_sizes(data: ExposureData, column: str) -> dict[Any, int]:
     """Return the number of people at each level of a grouping, in its order."""
     codes, levels = levels_of(data.sample.rows[column])
     return {level: data.sample.people(codes == code) for code, level in enumerate(levels)}

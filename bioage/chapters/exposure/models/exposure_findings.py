@@ -4,18 +4,21 @@ from typing import Any
 
 import pandas as pd
 
-from bioage.chapters.exposure.models.tables import GAP, ODDS, UNIT
+from bioage.chapters.exposure.models.tables import GAP, NONLINEARITY, ODDS, UNIT
 from bioage.cohort.exposure import Exposure
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
 
 SIGNIFICANCE = 0.05
+MOST_DECIMALS = 6
 
 
 def gap_estimate(row: pd.Series, unit: str) -> Estimate:
-    """Return a row's difference, with enough decimals to show the width of its interval."""
-    width, digits = row["ci_high"] - row["ci_low"], 2
-    while width < 3 * 10.0**-digits and digits < 6:
+    """Return a row's difference, with enough decimals to show its interval's width and sign."""
+    low, high, digits = row["ci_low"], row["ci_high"], 2
+    # An end that all but touches zero earns further decimals, but only in a narrow interval.
+    smallest = min((high - low) / 3, max(2 * min(abs(low), abs(high)), (high - low) / 10))
+    while smallest < 10.0**-digits and digits < MOST_DECIMALS:
         digits += 1
     return Estimate.of(row, unit=unit, digits=digits)
 
@@ -117,12 +120,17 @@ class ExposureFindings:
         directions = {self.gap().direction, self.gap(clock=self.on_death).direction}
         return len(directions) > 1 and "not estimable" not in directions
 
+    def dissenting_clocks(self, direction: str) -> list[str]:
+        """Return the other clocks that are clearly `higher` or `lower`, unlike the leading one."""
+        if self.gap().direction in (direction, "not estimable"):
+            return []
+        further = [name for name in self.units if name not in (*self.circular, self.on_death)]
+        return [name for name in further if self.gap(clock=name).direction == direction]
+
     @property
-    def opposed_clocks(self) -> list[str]:
-        """The clocks whose first term is clear, and of the opposite sign to the leading clock's."""
-        value = self.gap().value
-        gaps = {name: self.gap(clock=name) for name in self.units if name not in self.circular}
-        return [name for name, gap in gaps.items() if gap.is_clear and gap.value * value < 0]
+    def is_curved(self) -> bool:
+        """Whether it is an amount whose association clearly departs from a straight line."""
+        return self.exposure.is_continuous and self.is_significant(NONLINEARITY)
 
     @property
     def interactions(self) -> list[pd.Series]:

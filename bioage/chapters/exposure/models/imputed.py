@@ -10,9 +10,11 @@ from bioage.cohort.age_terms import AGE_BY_SEX
 from bioage.stats.design import Sample
 from bioage.stats.fit import Fit
 from bioage.stats.imputed import impute, rubins_rules
+from bioage.stats.terms import Spline
 from bioage.stats.tidy import Row
 
 MOST_LOST = 0.05
+FEWEST_COMPLETE = 30
 IMPUTATIONS = 20
 LOG_WEIGHT = "log weight"
 
@@ -23,9 +25,9 @@ def people_lacking_covariates(data: ExposureData) -> int:
 
 
 def needs_imputation(data: ExposureData) -> bool:
-    """Return whether covariates cost over 5% of people, and leave some to learn from."""
+    """Return whether covariates cost over 5% of people, and leave enough to learn from."""
     lost, kept = people_lacking_covariates(data), data.sample.people()
-    return kept > 0 and lost > MOST_LOST * (lost + kept)
+    return kept >= FEWEST_COMPLETE and lost > MOST_LOST * (lost + kept)
 
 
 def imputed_estimates(data: ExposureData, runner: Runner) -> list[Row]:
@@ -46,7 +48,7 @@ def imputed_covariates(data: ExposureData, seed: int) -> pd.DataFrame:
     """Return one imputation of the last model's incomplete covariates."""
     rows, covariates, design = data.candidates, data.models[-1].covariates, data.design
     incomplete = [name for name in covariates if rows[name].isna().any()]
-    predictors = [AGE_BY_SEX, ACCELERATION, data.exposure.term]
+    predictors: list[str | Spline] = [AGE_BY_SEX, ACCELERATION, data.exposure.term]
     predictors += [QUARTILE] if data.coding else []
     predictors += [name for name in covariates if name not in incomplete]
     if design.weight:

@@ -10,7 +10,7 @@ from bioage.cohort.frames import design_for_columns, design_of, nested_models
 from bioage.cohort.model import Cohort, user_column
 from bioage.stats.coding import AmountCoding
 from bioage.stats.regression import fit_regression
-from bioage.stats.terms import columns_of
+from bioage.stats.terms import Adjusters, columns_of
 from bioage.stats.tidy import Row
 
 
@@ -31,7 +31,7 @@ def mixture_estimates(cohort: Cohort, frame: pd.DataFrame, scores: Scores) -> li
     quartiles = {name: AmountCoding.of(sample, name).trend(sample.rows) for name in columns}
     quantised, rows = sample.rows.assign(**quartiles), []
     for model in models:
-        adjust = [AGE_BY_SEX, *model.covariates]
+        adjust: Adjusters = [AGE_BY_SEX, *model.covariates]
         fit = fit_regression(quantised, ACCELERATION, columns, adjust, design)
         key = {"clock": scores.name, "model": model.number, "n_people": sample.people()}
         rows.append(key | {"term": "mixture", "component": ""} | fit.contrast(np.ones(len(names))))

@@ -36,7 +36,7 @@ def term_names(found: ExposureFindings) -> dict[str, str]:
     exposure = found.exposure
     if not exposure.is_continuous:
         return {term: formats.capital(term) for term in found.terms}
-    unit = "doubling" if exposure.scale == "log2" else exposure.unit or "unit"
+    unit = "doubling" if exposure.scale == "log2" else f"1 {exposure.unit or 'unit'}"
     names = {term: f"{term} against Q1" for term in found.terms}
     per = {UNIT: f"Per {unit}", SD: "Per SD", TREND: "Per quartile (trend)"}
     return names | per | {NONLINEARITY: "Non-linearity"}
@@ -134,11 +134,11 @@ def _clock(labels: Labels, units: Mapping[str, str], measure: str = GAP) -> Colu
 
 
 def _clock_heading(name: str, unit: str, labels: Labels) -> str:
-    return f"{labels.clock(name)} ({unit})"
+    return f"{labels.clock(name)}, {unit}"
 
 
 def _amount(value: float) -> str:
-    """Four figures at most, and no trailing zeros, as a laboratory would report it."""
+    """Return a value with four figures at most and no trailing zeros, as a laboratory would."""
     return np.format_float_positional(value, 4, fractional=False, trim="-").replace(
         "-", formats.MINUS
     )
