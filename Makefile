@@ -3,7 +3,7 @@ CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(
 BIN := $(ENV)/bin
 READY := $(ENV)/.ready
 
-.PHONY: env demo test lint
+.PHONY: env demo test quick lint
 
 env: $(READY)
 
@@ -12,6 +12,10 @@ demo: env
 
 test: env
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+# Without the tests that train a stack, run Quarto or simulate at length.
+quick: env
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow"
 
 lint: env
 	$(BIN)/ruff check .

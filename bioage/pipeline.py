@@ -13,11 +13,11 @@ from threadpoolctl import threadpool_limits
 from bioage.chapter import Chapter, ChapterResult
 from bioage.chapters import outline
 from bioage.chapters.headline import describe_headline, reported_clocks
-from bioage.clocks.clock import Clock, log2_ratio
+from bioage.clocks.clock import Clock
 from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.participants import eligible_for_headline, participants
 from bioage.clocks.runner import Runner
-from bioage.clocks.scores import Scores
+from bioage.clocks.scores import each_persons_ages
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
@@ -106,7 +106,8 @@ def run_study(
             with workers.timing(f"Chapter: {chapter.name}"):
                 found[chapter.name] = _run_chapter(chapter, clocks, withholding)
         further = [scores for result in found.values() for scores in result.scores]
-        ages, headline = _ages(clocks, further), describe_headline(clocks)
+        ages = each_persons_ages(cohort, [*clocks.all, *clocks.systems, *further])
+        headline = describe_headline(clocks)
 
     run = {
         "versions": {"bioage": version("bioage-reports"), "python": platform.python_version()}
@@ -169,21 +170,3 @@ def _run_chapter(chapter: Chapter, clocks: ClockSet, withholding: Withholding) -
     if unknown := {*result.needs, *result.skipped} - {chapter.name, *chapter.analyses}:
         raise ValueError(f"The {chapter.name} chapter does not declare the analyses {unknown}.")
     return replace(result, tables=withholding.apply(chapter.tables, result.tables))
-
-
-def _ages(clocks: ClockSet, further: Sequence[Scores]) -> pd.DataFrame:
-    """Each person's own acceleration is given whole, without the limit that models apply."""
-    people, headline = clocks.cohort.people, clocks.headline
-    ages = people[["id", "visit", "age", "sex", "split"]].assign(
-        visit=people.get("visit_label", people["visit"]),
-        biological_age=headline.predicted,
-        acceleration=headline.unlimited,
-        log2_ratio=log2_ratio(headline.predicted, people["age"]),
-        percentile=headline.curve.percentile(headline.unlimited, people["age"], people["sex"]),
-    )
-    others: dict[str, pd.Series] = {}
-    for scores in [*clocks.beside, *clocks.systems, *further]:
-        if scores.name != headline.name:
-            others[scores.name] = scores.predicted
-            others[f"{scores.name}_acceleration"] = scores.unlimited
-    return ages.assign(**others)

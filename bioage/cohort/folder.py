@@ -33,6 +33,7 @@ def write_files(
 
 
 def write_settings(settings: dict[str, Any], path: Path) -> None:
+    """Write the settings as a study file."""
     text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True)
     path.write_text(text, encoding="utf-8", newline="\n")
 

@@ -40,6 +40,7 @@ for command in (
 
 
 def main() -> None:
+    """Run the command, and print any problem of the user's without a traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it can't take Chinese.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -26,4 +26,5 @@ ChaptersOption = Annotated[
 
 
 def listed(text: str | None) -> list[str]:
+    """Return the items of an option that separates them with commas."""
     return (text or "").lower().replace(",", " ").split()

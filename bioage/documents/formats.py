@@ -76,6 +76,8 @@ def capital(text: str) -> str:
 
 def inline(label: str) -> str:
     """For the middle of a sentence: "albumin", but "HbA1c" and "C-reactive protein"."""
-    word = label.split(" ")[0]
+    word, _, rest = label.partition(" ")
+    if word == "A" and rest.islower():  # The article, as in "A body shape index".
+        return f"a {rest}"
     is_plain = word[1:2].isalpha() and word[1:].islower() and word.replace("-", "").isalpha()
     return label[0].lower() + label[1:] if is_plain else label

@@ -20,6 +20,7 @@ Manifest = dict[str, list[str]]  # For each file that we wrote, the digests it m
 
 @contextmanager
 def plain_errors(out: Path) -> Iterator[None]:
+    """Turns a failure to write `out` into an error that says what to do."""
     try:
         yield
     except OSError as error:

@@ -33,6 +33,7 @@ def copy_templates(folder: Path) -> list[Path]:
 
 
 def check_templates(templates: Path, document: str = "report") -> None:
+    """Raises an error unless this folder has the project file and the document."""
     for name in ("_quarto.yml", f"reports/{document}.qmd"):
         if not (templates / name).is_file():
             raise BioageError(

@@ -76,6 +76,7 @@ def require_working_quarto() -> None:
 
 
 def environment() -> dict[str, str]:
+    """The variables that Quarto needs in order to find its own parts, this Python and the fonts."""
     variables = os.environ | {"QUARTO_PYTHON": sys.executable, "NO_COLOR": "1"}
     variables["JUPYTER_PREFER_ENV_PATH"] = "1"  # This Python's kernel, not the user's own.
     prefix = require_quarto().parents[1]
