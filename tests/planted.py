@@ -31,7 +31,7 @@ def planted_cohort(variant, rows=500, visits=1, **settings):
     table["job"] = table["job"].astype(object)
     for column, name in {"smoking": "hookah", "job": "astronaut", "site": "lighthouse"}.items():
         plant(column, name)
-    table["gout"] = few(people["cancer"].notna()) * 1
+    table["gout"] = few(people["hypertension"].eq(1)) * 1
 
     follow_up = simulation.settings["survival"]
     dead = table[follow_up["event"]].eq(1)

@@ -95,9 +95,9 @@ class DraftTable:
 
     def _hide_small_counts(self, count: Count) -> None:
         small = is_small(count.values, self.smallest_group)
-        self._reads_small[count.name] = small.copy()
+        # In a group that the census hides, the mark must not depend on the count.
+        self._reads_small[count.name] = small & ~count.hidden
         for row, whom in enumerate(count.whom if self.census.small else []):
-            # In one of the cohort's small groups, the mark must not depend on the count.
             if around := [each for g in whom.cases for each in self.census.small_groups_around(g)]:
                 is_whole_group = around == whom.cases and not self.places[row].is_own_grouping
                 self._reads_small[count.name][row] = (

@@ -11,7 +11,7 @@ from bioage.chapters.health import overfitting
 from bioage.chapters.health.associations import associations, with_q_values
 from bioage.chapters.health.circularity import Omission, omissions
 from bioage.chapters.health.outcomes import HealthOutcome, health_frame, outcomes_of
-from bioage.chapters.health.tables import ADJUSTED, AMONG, COUNT, CRUDE, UNADJUSTED, UNLIMITED
+from bioage.chapters.health.tables import ADJUSTED, AGE_AND_SEX, AMONG, COUNT, CRUDE, UNLIMITED
 from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.scores import LIMIT_IN_SDS, Scores
 from bioage.cohort.frames import design_of, nested_models
@@ -37,8 +37,8 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
 
     tasks = [
         *(task for scores in leading for task in _in_full(scores, outcomes, omitted[scores.name])),
-        *((scores, outcomes, [UNADJUSTED, CRUDE, ADJUSTED]) for scores in yang),
-        *((scores, outcomes, [CRUDE, ADJUSTED]) for scores in others),
+        *((scores, outcomes, [CRUDE, AGE_AND_SEX, ADJUSTED]) for scores in yang),
+        *((scores, outcomes, [AGE_AND_SEX, ADJUSTED]) for scores in others),
         *(
             (scores, outcomes, [ADJUSTED])
             for scores in _in_pairs(headline, [*leading[1:], *others])

@@ -1,6 +1,6 @@
 """The regressions of Yang et al., for any clock.
 
-Every model takes biological age itself, as the paper's do. An unadjusted result therefore mostly
+Every model takes biological age itself, as the paper's do. A crude result therefore mostly
 reflects age, and every other model compares participants of the same age and sex.
 """
 
@@ -15,7 +15,7 @@ from bioage.chapters.health.tables import (
     ADJUSTED,
     ASSOCIATIONS,
     BIOLOGICAL_AGE,
-    UNADJUSTED,
+    CRUDE,
     UNLIMITED,
 )
 from bioage.chapters.per_sd import acceleration_sd
@@ -89,7 +89,7 @@ def _every_model(
     nested = replace(everyone, frame=complete)
     for model, adjust in outcome.models.items():
         if model in models:
-            regressions = everyone if model == UNADJUSTED else nested
+            regressions = everyone if model == CRUDE else nested
             yield from (row | {"model": model} for row in regressions.fit(adjust))
     if UNLIMITED in models:
         extreme = complete.assign(**{BIOLOGICAL_AGE: scores.predicted.loc[complete.index]})

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bioage.chapters.health import rows as find
-from bioage.chapters.health.tables import ADJUSTED, UNADJUSTED, YANG_CLOCKS
+from bioage.chapters.health.tables import ADJUSTED, CRUDE, YANG_CLOCKS
 from bioage.documents.figures.plots import forest, forest_height
 from bioage.documents.figures.registry import figure
 from bioage.documents.figures.theme import legend_above, panels
@@ -52,8 +52,8 @@ def health_diseases(associations: pd.DataFrame, facts: Facts, labels: Labels) ->
 
 @figure
 def health_overfitting(associations: pd.DataFrame, facts: Facts, labels: Labels) -> Figure | None:
-    """Yang et al.'s three clocks, with their unadjusted model beside the adjusted one."""
-    rows, models = associations[associations["clock"].isin(YANG_CLOCKS)], (UNADJUSTED, ADJUSTED)
+    """Yang et al.'s three clocks, with their crude model beside the adjusted one."""
+    rows, models = associations[associations["clock"].isin(YANG_CLOCKS)], (CRUDE, ADJUSTED)
     grouped = list(_by_group(rows, ADJUSTED)["outcome"].unique())
     diseases = _odds_ratios(rows, ADJUSTED, per="unit")["outcome"].nunique()
     if not grouped:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.health.tables import ADJUSTED, BODY_SHAPES, COUNT, CRUDE, UNADJUSTED
+from bioage.chapters.health.tables import ADJUSTED, AGE_AND_SEX, BODY_SHAPES, COUNT, CRUDE
 from bioage.clocks.ingredients import ingredients_of, markers_equal_to
 from bioage.cohort.age_terms import AGE
 from bioage.cohort.body import body_shape
@@ -27,7 +27,7 @@ class HealthOutcome:
     """One outcome, with its regressions.
 
     name: its key in tables. column: its values in `health_frame`.
-    models: what each model adjusts for, from the unadjusted one to the adjusted one.
+    models: what each model adjusts for, from the crude one to the adjusted one.
     ingredients: the markers that compute or diagnose it, and those that give them away.
     study_column: what the study file calls it, unless it is derived here.
     """
@@ -109,7 +109,7 @@ def _models(cohort: Cohort, but: tuple[str, ...] = (), also: tuple[str, ...] = (
         f"model_{model.number}": (AGE, "sex", *model.covariates) for model in nested[1:-1]
     }
     last: tuple[str | Spline, ...] = (AGE, "sex", *nested[-1].covariates, *also)
-    return {UNADJUSTED: (), CRUDE: (AGE, "sex"), **between, ADJUSTED: last}
+    return {CRUDE: (), AGE_AND_SEX: (AGE, "sex"), **between, ADJUSTED: last}
 
 
 def _kind(values: pd.Series) -> Kind:

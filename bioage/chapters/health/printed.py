@@ -9,10 +9,10 @@ import pandas as pd
 from bioage.chapters.health import rows as find
 from bioage.chapters.health.tables import (
     ADJUSTED,
+    AGE_AND_SEX,
     AMONG,
     COUNT,
     CRUDE,
-    UNADJUSTED,
     UNLIMITED,
     YANG_CLOCKS,
 )
@@ -34,16 +34,20 @@ class PrintedTables:
     labels: Labels
 
     def side_by_side(self, *kinds: str) -> PrintedTable:
-        """The headline's crude and adjusted results, and those without each outcome's markers."""
+        """The headline's first and last models, and the last without each outcome's markers."""
         headline, table = self.facts["headline"], self.tables["associations"]
         table = table[table["kind"].isin(kinds) & table["whole_clock"].eq(headline)]
-        table = table[table["per"].ne("unit") & table["model"].isin([CRUDE, ADJUSTED])]
+        table = table[table["per"].ne("unit") & table["model"].isin([AGE_AND_SEX, ADJUSTED])]
         lines = []
         for _, part in table.groupby(_CONTRAST, sort=False):
             found = {(row["clock"] == headline, row["model"]): row for _, row in part.iterrows()}
             whole, without = found.get((True, ADJUSTED)), found.get((False, ADJUSTED))
             if whole is not None:
-                cells = {"crude": found.get((True, CRUDE)), "adjusted": whole, "without": without}
+                cells = {
+                    "first": found.get((True, AGE_AND_SEX)),
+                    "adjusted": whole,
+                    "without": without,
+                }
                 last = whole if without is None else without
                 lines.append(self._line(last, cells) | {"q": last["q"]})
         rows = pd.DataFrame(lines)
@@ -55,7 +59,7 @@ class PrintedTables:
                 if table["measure"].eq("odds_ratio").any()
                 else []
             ),
-            Column("crude", "Crude (95% CI)"),
+            Column("first", "Age and sex (95% CI)"),
             Column("adjusted", "Adjusted (95% CI)"),
             *(
                 [Column("without", "Without its markers (95% CI)")]
@@ -79,7 +83,7 @@ class PrintedTables:
             )
             for _, part in main.sort_index().groupby(_CONTRAST, sort=False)
         ]
-        headings = {UNLIMITED: "Adjusted, not limited"}
+        headings = {AGE_AND_SEX: "Age and sex", UNLIMITED: "Adjusted, not limited"}
         columns = [Column(model, headings.get(model) or self.labels(model)) for model in models]
         return PrintedTable(pd.DataFrame(lines), [_TERM, *columns], group=_HEADING)
 
@@ -149,7 +153,7 @@ class PrintedTables:
         """The three clocks' coefficients for the number of diseases, in Yang et al.'s layout."""
         table = self.tables["associations"]
         table = table[table["clock"].isin(YANG_CLOCKS) & table["outcome"].eq(COUNT)]
-        table = table[table["model"].isin([UNADJUSTED, ADJUSTED]) & table["per"].ne("sd")]
+        table = table[table["model"].isin([CRUDE, ADJUSTED]) & table["per"].ne("sd")]
         headings = (
             table["term"]
             .map(find.level_label)

@@ -2,9 +2,9 @@
 
 from bioage.tables.shape import ESTIMATE_COLUMNS, Levels, ResultTable, with_bounds
 
-# Values of `model`. Between the crude and the adjusted come "model_2", "model_3" and so on.
-UNADJUSTED = "unadjusted"  # No covariate at all, as in Yang et al.'s first model.
-CRUDE = "crude"  # Age and sex.
+# Values of `model`. Between the second and the third come "model_2", "model_3" and so on.
+CRUDE = "crude"  # No covariate at all, as in Yang et al.'s first model.
+AGE_AND_SEX = "age_sex"  # Model 1.
 ADJUSTED = "adjusted"  # The last of the nested models.
 UNLIMITED = "unlimited"  # The same, with extreme accelerations left as they are.
 

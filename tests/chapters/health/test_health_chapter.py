@@ -116,14 +116,14 @@ def test_the_planted_odds_ratio_is_found_and_an_sd_is_that_of_acceleration(found
     assert found.query("sd_of == 'acceleration'")["sd"].nunique() == 1
 
 
-def test_crude_allows_for_age_and_unadjusted_for_nothing(simulation):
+def test_a_crude_association_can_be_that_of_age_alone(simulation):
     noise = np.random.default_rng(2).normal(0, 5, ROWS)
     table = examine(simulation, noise, markers=[], diseases=["hypertension"]).tables["associations"]
-    unadjusted, crude = (
+    crude, at_equal_age = (
         row_of(table, "hypertension", "biological_age", "year", model)
-        for model in ("unadjusted", "crude")
+        for model in ("crude", "age_sex")
     )
-    assert crude["ci_low"] < 1 < crude["ci_high"] < unadjusted["ci_low"]
+    assert at_equal_age["ci_low"] < 1 < at_equal_age["ci_high"] < crude["ci_low"]
 
 
 def test_nested_models_use_the_same_participants(simulation, excess):
@@ -134,8 +134,8 @@ def test_nested_models_use_the_same_participants(simulation, excess):
     results = examine(simulation, excess, table, [], diseases=["cancer"], **nested)
     sizes = results.tables["associations"].query("per == 'year'").set_index("model")["n"]
     known = table["cancer"].notna()
-    assert sizes["unadjusted"] == known.sum()
-    assert set(sizes[["crude", "model_2", "adjusted"]]) == {table["income"][known].count()}
+    assert sizes["crude"] == known.sum()
+    assert set(sizes[["age_sex", "model_2", "adjusted"]]) == {table["income"][known].count()}
     assert "Model 2 added family history. The adjusted model (Model 3) added income" in words(
         results, "health", "methods"
     )
