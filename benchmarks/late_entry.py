@@ -4,10 +4,11 @@ Usage: python benchmarks/late_entry.py [COHORTS]
 
 Follow-up starts years before the markers are taken, so only survivors are measured. Those with a
 greater acceleration are measured later, and so have more immortal time. Each table is read as a
-study's would be, once with `entry` and once, wrongly, without it.
+study's would be, on either time scale. A third analysis wrongly ignores the entry.
 """
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,14 @@ from bioage.study.settings import Study
 
 PEOPLE = 1000
 COVERAGE = (0.93, 0.97)
-DEATH = {"time": "years", "event": "died", "unit": "years"}
+SETTINGS = {
+    "data": "simulated",
+    "id": "id",
+    "age": "age",
+    "sex": "sex",
+    "clock": {"column": "clock"},
+    "survival": {"time": "years", "event": "died", "unit": "years", "entry": "entry"},
+}
 
 
 def simulated(rng: np.random.Generator) -> pd.DataFrame:
@@ -40,26 +48,23 @@ def simulated(rng: np.random.Generator) -> pd.DataFrame:
     return table[table["years"] > table["entry"]].reset_index(names="id")
 
 
-def hazard_ratio(table: pd.DataFrame, settings: dict) -> dict:
-    columns = {"data": "simulated", "id": "id", "age": "age", "sex": "sex"}
-    study = Study.model_validate(columns | {"clock": {"column": "clock"}} | settings)
-    cohort = load_cohort(study, table)
-    acceleration = Acceleration.of(cohort, clocks_of(cohort, jobs=1).headline)
-    followed = acceleration.added_to(Followed.of(cohort, cohort.endpoints[0]))
-    return followed.cox("acceleration", followed.last_model).contrast([acceleration.sd])
+def hazard_ratios(table: pd.DataFrame) -> list[dict]:
+    fits = {}
+    for scale in ("age", "follow-up"):
+        cohort = load_cohort(Study.model_validate(SETTINGS | {"time_scale": scale}), table)
+        acceleration = Acceleration.of(cohort, clocks_of(cohort, jobs=1).headline)
+        fits[f"time scale: {scale}"] = acceleration.added_to(Followed.of(cohort, cohort.death))
+    delayed = fits["time scale: follow-up"]
+    fits["entry ignored"] = replace(delayed, endpoint=replace(delayed.endpoint, entry=None))
+    return [
+        {"analysis": name} | followed.cox("acceleration", "age_sex").contrast([acceleration.sd])
+        for name, followed in fits.items()
+    ]
 
 
 def main() -> int:
     cohorts, rng = int(sys.argv[1]) if sys.argv[1:] else 1000, np.random.default_rng(1)
-    analyses = {
-        "delayed entry": {"survival": DEATH | {"entry": "entry"}},
-        "age as the time scale": {"survival": DEATH | {"entry": "entry"}, "time_scale": "age"},
-        "entry ignored": {"survival": DEATH},
-    }
-    rows = []
-    for _ in range(cohorts):
-        table = simulated(rng)
-        rows += [{"analysis": name} | hazard_ratio(table, each) for name, each in analyses.items()]
+    rows = [row for _ in range(cohorts) for row in hazard_ratios(simulated(rng))]
     found = pd.DataFrame(rows)
     found = found.assign(
         log_ratio=np.log(found["estimate"]),

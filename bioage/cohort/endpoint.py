@@ -1,8 +1,10 @@
 """An endpoint: an event that participants are followed for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bioage.cohort.age_terms import AGE
 from bioage.stats.follow_up import FollowUp
+from bioage.stats.terms import Spline
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,8 @@ class Endpoint:
         a row has no follow-up, or already had the endpoint at its visit.
     entry, exit: a Cox model's time axis, which is age or the time since follow-up began. `entry`
         is None when every row enters at zero, and `exit` is then the same column as `time`.
+    age: age at that axis's time zero, for a Cox model to adjust for. With delayed entry, age at the
+        visit would make late entrants look protected. It is None where age is the axis.
     competing: 1 if another event ended follow-up first. It is None when nothing competes.
     prevalent: 1 if the row already had the endpoint at its visit. It is None when none had.
     is_death: whether it is death from any cause, the only endpoint that a clock may learn from.
@@ -29,11 +33,17 @@ class Endpoint:
     prevalent: str | None = None
     is_death: bool = False
     definition: str | None = None
+    age: str | None = "age"
 
     @property
     def on_time_scale(self) -> FollowUp:
         """Its follow-up on the study's time scale, for Cox models."""
         return FollowUp(self.exit, self.event, self.entry, self.competing)
+
+    @property
+    def age_terms(self) -> list[Spline]:
+        """How a Cox model of `on_time_scale` allows for age."""
+        return [replace(AGE, column=self.age)] if self.age else []
 
     @property
     def since_visit(self) -> FollowUp:

@@ -32,6 +32,8 @@ def read_endpoint(
     if entry.gt(0).any():
         columns[f"entry: {label}"] = entry.where(rows["time"].notna())
         columns[f"exit: {label}"] = entry + rows["time"]
+    if study.time_scale != "age" and rows["visited"].fillna(0).ne(0).any():
+        columns[f"age: {label}"] = people["age"] - rows["visited"]
     for part in ("competing", "prevalent"):
         if rows[part].eq(1).any():
             columns[f"{part}: {label}"] = rows[part].astype(float)
@@ -45,6 +47,7 @@ def read_endpoint(
         event=f"event: {label}",
         exit=column_of("exit") or f"time: {label}",
         entry=column_of("entry"),
+        age=None if study.time_scale == "age" else column_of("age") or "age",
         competing=column_of("competing"),
         prevalent=column_of("prevalent"),
         is_death=is_all_cause_death(settings, label, competes=bool(column_of("competing"))),

@@ -301,6 +301,26 @@ def test_age_can_be_the_time_scale(small, cache):
     assert "Age was the time scale" in words(found, "mortality", "methods")
 
 
+def test_late_entry_gives_no_false_protection(cache):
+    """Deaths depend on age alone, and the accelerated are measured later."""
+    rng, people = np.random.default_rng(1), 6_000
+    at_start, acceleration = rng.uniform(50, 75, people), rng.normal(0, 5, people)
+    entry = np.clip(3 + 0.3 * acceleration + rng.normal(0, 1.5, people), 0, 8).round(2)
+    death = np.log1p(8.5 * rng.exponential(size=people) / np.exp(0.085 * (at_start - 55))) / 0.085
+    table = pd.DataFrame({"age": (at_start + entry).round(2), "entry": entry, "died": death < 12})
+    table = table.assign(
+        sex=rng.choice(["female", "male"], people),
+        true_age=table["age"] + acceleration,
+        followup_years=np.minimum(death, 12).round(2),
+    )
+    table = table.query("followup_years > entry").reset_index(names="id")
+    settings = {"data": "late", "id": "id", "age": "age", "sex": "sex"}
+    delayed = run(table, settings, cache, survival=DEATH | {"entry": "entry"})
+    row = ratio(delayed, model="age_sex")
+    assert row.ci_low < 1 < row.ci_high < 1.1
+    assert "with entry delayed" in " ".join(words(delayed, "mortality", "methods").split())
+
+
 def test_repeat_visits_count_each_person_once(cache):
     table, settings = simulated(1_800, visits=3)
     row = run(table, settings, cache).tables["follow_up"].iloc[0]

@@ -178,14 +178,19 @@ def subgroup_hazards(hazard_subgroups: pd.DataFrame, labels: Labels) -> Figure |
     """The headline clock's hazard ratio in each subgroup, for each endpoint."""
     if hazard_subgroups["estimate"].isna().all():
         return None
-    names = hazard_subgroups["subgroup"].map(labels.variable) + ": " + hazard_subgroups["level"]
-    order, endpoints = (
-        list(names.unique()),
-        hazard_subgroups.assign(name=names).groupby("endpoint", sort=False),
-    )
-    drawn, all_axes = panels(len(endpoints), 4, forest_height(len(order)), sharey=True)
+    # Each subgroup has a line of its own, without an estimate, above its levels.
+    lines = list(zip(hazard_subgroups["subgroup"], hazard_subgroups["level"], strict=True))
+    order = list(dict.fromkeys(line for name, level in lines for line in [(name,), (name, level)]))
+
+    def line_label(line: tuple[str, ...]) -> str:
+        return line[1] if line[1:] else labels.variable(line[0])
+
+    endpoints = hazard_subgroups.assign(line=lines).groupby("endpoint", sort=False)
+    drawn, all_axes = panels(len(endpoints), 4, 0.9 + 0.17 * len(order), sharey=True)
     for (endpoint, rows), axes in zip(endpoints, all_axes, strict=True):
-        forest(axes, rows, "name", labels, null=1, log=True, order=order, row_label=str)
+        forest(axes, rows, "line", labels, null=1, log=True, order=order, row_label=line_label)
+        for line, text in zip(order, axes.get_yticklabels(), strict=False):
+            text.set_fontweight("normal" if line[1:] else "bold")
         if len(endpoints) > 2:
             axes.xaxis.set_major_locator(ticker.MaxNLocator(3, steps=[1, 2, 5]))
         axes.set_title(_title(str(endpoint), 20))

@@ -47,7 +47,7 @@ class Followed:
             covariates = [[], [adjusted_for.term, *but_exposure]]
         models = dict(zip(model_names(len(covariates)), covariates, strict=True))
         needed = [
-            *("age", "sex", "split", *design.columns, *covariates[-1]),
+            *("age", endpoint.age or "age", "sex", "split", *design.columns, *covariates[-1]),
             *(*endpoint.since_visit.columns, *endpoint.on_time_scale.columns),
             *([exposure.term, exposure.column] if exposure else []),
         ]
@@ -90,9 +90,8 @@ class Followed:
         return replace(self, rows=self.rows.assign(**columns))
 
     def adjusters(self, model: str) -> Adjusters:
-        """Return what a Cox model adjusts for. Where age is the time scale, that allows for age."""
-        age = [] if self.cohort.study.time_scale == "age" else [AGE]
-        return ["sex", *age, *self.models[model]]
+        """Return what a Cox model adjusts for."""
+        return ["sex", *self.endpoint.age_terms, *self.models[model]]
 
     def cox(self, terms: Terms, model: str, further: Adjusters = ()) -> Fit:
         """Return the cause-specific hazard ratios of `terms` under one of the nested models."""

@@ -23,6 +23,7 @@ _PERSON_YEARS = Column("person_years", "Person-years", 0)
 _ENDPOINT = Column("endpoint", "Endpoint", formats.capital)
 _HEADING = Column("heading")
 _RATIO = with_interval(heading="HR")
+_PER_YEAR_AND_SD = [with_interval("year", "HR per year", 3), with_interval(heading="HR per SD")]
 _BOUNDS = ["estimate", "ci_low", "ci_high"]
 _TERMS = {"unit": "Per unit", "sd": "Per SD", "acceleration": "Acceleration, per SD"}
 _SPLITS = {"cv": "Training set, cross-validated", "test": "Test set"}
@@ -44,23 +45,21 @@ class PrintedTables:
         rate = with_interval("rate", "Rate", 1)
         return PrintedTable(rows, [_ENDPOINT, N, _EVENTS, *shown, _PERSON_YEARS, rate])
 
-    def hazard_ratios(self, leading: bool) -> PrintedTable:
-        """Each model's ratios for a year and an SD: of the leading clocks, or of the others."""
-        rows = self.tables["hazard_ratios"]
-        is_wanted = rows["clock"].isin(self.facts["leading"]) == leading
-        rows = rows[rows["sample"].eq(COMMON) & is_wanted]
-        keys = ["endpoint", "clock", "model", "measure"]
-        yearly = rows[rows["per"].eq("year")].rename(
-            columns={"estimate": "year", "ci_low": "year_low", "ci_high": "year_high"}
-        )
-        rows = rows[rows["per"].eq("sd")].merge(
-            yearly[[*keys, "year", "year_low", "year_high"]], "left", keys
-        )
+    def hazard_ratios(self) -> PrintedTable:
+        """The leading clocks' ratios for a year and an SD, under every model."""
+        rows = self._per_year_and_sd()
+        rows = rows[rows["clock"].isin(self.facts["leading"])]
         fine_gray = rows["measure"].ne(HAZARD_RATIO).map({True: ", Fine-Gray", False: ""})
         rows = rows.assign(model=rows["model"].map(self._models) + fine_gray.astype(str))
-        ratios = [with_interval("year", "HR per year", 3), with_interval(heading="HR per SD")]
-        columns = [Column("model", "Model"), N, _EVENTS, *ratios, Q]
+        columns = [Column("model", "Model"), N, _EVENTS, *_PER_YEAR_AND_SD, Q]
         return PrintedTable(self._headed(rows), columns, _HEADING)
+
+    def other_hazard_ratios(self) -> PrintedTable:
+        """The other clocks' and the systems' ratios, under the last model."""
+        rows = self._per_year_and_sd()
+        is_primary = rows["model"].eq(self._last_model) & rows["measure"].eq(HAZARD_RATIO)
+        rows = rows[is_primary & ~rows["clock"].isin(self.facts["leading"])]
+        return PrintedTable(rows, [self._clock, N, _EVENTS, *_PER_YEAR_AND_SD, Q], _ENDPOINT)
 
     def quartiles(self) -> PrintedTable:
         """Each quartile's events and rate, its ratio in the last model and its restricted mean."""
@@ -69,7 +68,7 @@ class PrintedTables:
         keys, ratios = ["endpoint", "clock", "quartile"], self.tables["hazard_ratios"]
         ratios = ratios[
             ratios["per"].isin(QUARTILES)
-            & ratios["model"].eq(list(self.facts["models"])[-1])
+            & ratios["model"].eq(self._last_model)
             & ratios["measure"].eq(HAZARD_RATIO)
         ]
         ratios = ratios.assign(quartile=ratios["per"].map(QUARTILES.index).astype(int) + 1)
@@ -84,11 +83,8 @@ class PrintedTables:
         if "restricted_means" not in self.tables:
             return PrintedTable(pd.DataFrame(), [])
         keys, table = ["endpoint", "clock", "quartile"], self.tables["restricted_means"]
-        differences = table[table["measure"].eq("difference")].rename(
-            columns={"estimate": "change", "ci_low": "change_low", "ci_high": "change_high"}
-        )
-        differences = differences[[*keys, "change", "change_low", "change_high"]]
-        rows = table[table["measure"].eq("mean")].merge(differences, "left", keys)
+        is_mean = table["measure"].eq("mean")
+        rows = _beside(table[is_mean], table[~is_mean], "change", keys)
         columns = [
             Column("quartile", "Quartile", lambda number: f"Q{number}"),
             Column("horizon", "Over (years)", formats.general),
@@ -143,9 +139,7 @@ class PrintedTables:
 
     def subgroups(self) -> PrintedTable:
         """The headline clock's ratio in each level, with the test of interaction on the first."""
-        rows = self.tables["hazard_subgroups"]
-        is_first = ~rows.duplicated(["endpoint", "subgroup"])
-        rows = rows.assign(test=rows["p_interaction"].map(formats.p_value).where(is_first, ""))
+        rows = _with_test(self.tables["hazard_subgroups"], "subgroup")
         columns = [Column("level", "Level"), N, _EVENTS, with_interval(heading="HR per SD")]
         columns.append(Column("test", "p for interaction"))
         return PrintedTable(self._headed(rows, "subgroup"), columns, _HEADING)
@@ -162,9 +156,7 @@ class PrintedTables:
 
     def joint(self) -> PrintedTable:
         """Each combination of exposure and acceleration against the unexposed without it."""
-        rows = self.tables["joint_hazards"]
-        is_first = ~rows.duplicated(["endpoint", "exposure"])
-        rows = rows.assign(test=rows["p_interaction"].map(formats.p_value).where(is_first, ""))
+        rows = _with_test(self.tables["joint_hazards"], "exposure")
         columns = [Column("level", "Exposure"), Column("acceleration", "Biological age"), _RATIO]
         columns.append(Column("test", "p for interaction"))
         return PrintedTable(self._headed(rows, "exposure"), columns, _HEADING)
@@ -183,6 +175,16 @@ class PrintedTables:
     def _models(self) -> dict[str, str]:
         return model_labels(self.facts["models"])
 
+    @property
+    def _last_model(self) -> str:
+        return list(self.facts["models"])[-1]
+
+    def _per_year_and_sd(self) -> pd.DataFrame:
+        rows = self.tables["hazard_ratios"]
+        rows = rows[rows["sample"].eq(COMMON)]
+        keys = ["endpoint", "clock", "model", "measure"]
+        return _beside(rows[rows["per"].eq("sd")], rows[rows["per"].eq("year")], "year", keys)
+
     def _rows(self, table: str) -> pd.DataFrame:
         return self.tables.get(table, pd.DataFrame())
 
@@ -195,3 +197,15 @@ class PrintedTables:
             for endpoint, name in zip(rows["endpoint"], rows[key], strict=True)
         ]
         return rows.assign(heading=headings)
+
+
+def _beside(rows: pd.DataFrame, others: pd.DataFrame, name: str, keys: list[str]) -> pd.DataFrame:
+    """Adds the estimates of `others` as the columns NAME, NAME_low and NAME_high."""
+    names = dict(zip(_BOUNDS, [name, f"{name}_low", f"{name}_high"], strict=True))
+    return rows.merge(others[[*keys, *_BOUNDS]].rename(columns=names), "left", keys)
+
+
+def _with_test(rows: pd.DataFrame, variable: str) -> pd.DataFrame:
+    """Prints each test of interaction once, on the first of its rows."""
+    is_first = ~rows.duplicated(["endpoint", variable])
+    return rows.assign(test=rows["p_interaction"].map(formats.p_value).where(is_first, ""))
