@@ -75,7 +75,7 @@ def _study_columns(reading: Reading) -> Iterator[tuple[str, str, pd.Series]]:
             if column:
                 yield f"{part} of {exposure.name}", "", people[column]
     for endpoint, settings in zip(cohort.endpoints, study.endpoints, strict=True):
-        yield endpoint.label, settings.event, people[endpoint.event]
+        yield endpoint.label, settings.event or "", people[endpoint.event]
         yield "  years of follow-up", settings.time, people[endpoint.time]
         others = {"competing event": endpoint.competing, "at the visit": endpoint.prevalent}
         for part, column in others.items():

@@ -6,7 +6,6 @@ from bioage.chapters import outline
 from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.participants import eligible_for_headline
 from bioage.clocks.runner import Runner
-from bioage.clocks.second_cohort import require_scorable_external
 from bioage.cohort.checks import require_answerable
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.levels import level_cohort, level_rows
@@ -44,9 +43,8 @@ def show_report(table: Cohort) -> None:
         if table.study.clock or table.study.clocks:
             raise
         _warn(error)
-    if table.study.external:
-        scorable = require_scorable_external(cohort, clocks.headline_clock)
-        say(f"The external cohort has {scorable:,} people whom the clock can score.")
+    if table.study.external and (need := needs["external"]):
+        raise BioageError(need)
     try:
         require_quarto()
     except BioageError as error:

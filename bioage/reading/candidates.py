@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue, marker_named
-from bioage.reading.headers import Match, recognise, unit_in_header, words
+from bioage.reading.headers import Match, recognise, unit_in_header, unit_named, words
 from bioage.reading.suggestions import holds_numbers, markers_within
 from bioage.reading.table import Table, how_to_ignore, quoted
 from bioage.study.markers import MarkerColumn
@@ -68,6 +68,11 @@ def find_candidates(
     `wanted` are a clock's markers. Those outside the catalogue go by their column's header.
     """
     units = {}
+    for exposure in study.exposures:  # Its unit is a statement about the column too.
+        header = table.lookup(exposure.column)
+        for match in matches_of(table, header) if header and exposure.unit else ():
+            if not match.unit and unit_named(marker_named(match.marker), exposure.unit or ""):
+                units[header] = exposure.unit
     for name, unit in study.units.items():
         with table.collecting():
             units[find_marker(table, name, "units")] = unit

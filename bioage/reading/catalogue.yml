@@ -773,7 +773,8 @@ markers:
     unit: "%"
     other_units: *share
     fixed_units: {LBXBAPCT: "%", ukb 30220: "%"}
-    median: [0, 1.5]
+    median: [0.15, 1.5]
+    stated_median: [0, 1.5]
     usual: [0, 1.9]
     possible: [0, 50]
   neutrophils:

@@ -184,6 +184,8 @@ class _Reader:
             if len(fits) > 1:
                 among = {m: [unit] if (unit := spelt[m]) else None for m in fits}
                 fits = [m for m in fits if options[m].fitting(median, among[m], few)]
+        if len(fits) > 1 and not text:  # Basophils of 0.5 are a share sooner than a count per µL.
+            fits = [m for m in fits if options[m].fitting(median, [options[m].marker.unit])]
         if len(fits) != 1:
             names = " or ".join(match.marker for match in matches)
             choices = [units.marker.unit for units in options.values()]
@@ -214,7 +216,9 @@ class _Reader:
         likely = [unit] if unit else units.fitting(median, few=few)
         kept = units.possible(values, likely[0]) if len(likely) == 1 else values.notna()
         kept = kept if kept.mean() > 0.5 else values.notna()
-        require_no_codes(self.table, self.column, values[kept].drop(at_limits, errors="ignore"))
+        require_no_codes(
+            self.table, self.column, values[kept].drop(at_limits, errors="ignore"), zero_too=True
+        )
         if not confirmed:
             require_one_cluster(values, units, vouched)
         if not (confirmed or vouched):

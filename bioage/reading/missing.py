@@ -40,11 +40,14 @@ def apply_codes(table: Table, study: MarkerSettings) -> None:
             table.confirmed.add(_header(table, name, "confirmed"))
 
 
-def require_no_codes(table: Table, column: str, numbers: pd.Series) -> None:
-    """Ask about values that look like codes. `numbers` are as the table has them, unconverted."""
+def require_no_codes(table: Table, column: str, numbers: pd.Series, zero_too: bool = False) -> None:
+    """Ask about values that look like codes. `numbers` are as the table has them, unconverted.
+
+    A 0 is real, as in a never-smoker's pack-years, unless `zero_too` says that it may not be.
+    """
     if column in table.confirmed:
         return
-    piles = suspected_codes(numbers)
+    piles = {value: n for value, n in suspected_codes(numbers).items() if value or zero_too}
     if not piles:
         return
     codes = table.missing_choices[column] = [f"{value:.10g}" for value in piles]

@@ -12,7 +12,9 @@ English:
   creatinine: CRTN
   bun: carbamide
   total_protein: total proteins
-  albumin_globulin_ratio: A/G; albumin to globulin
+  albumin_globulin_ratio: A/G; albumin to globulin; albumin and globulin ratio
+  amylase: AMS
+  direct_bilirubin: BILID
   alt: glutamic-pyruvic transaminase; glutamate pyruvate transaminase; serum glutamic pyruvic transaminase; alanine amino transferase
   ast: glutamic-oxaloacetic transaminase; glutamic-oxalacetic transaminase; glutamate oxaloacetate transaminase; serum glutamic oxaloacetic transaminase
   ggt: gamma-GTP; G-GTP; glutamyl transpeptidase; glutamyl transferase
@@ -25,7 +27,7 @@ English:
   wbc: total leukocyte count; total WBC
   wbc, lymphocytes: TLC
   lymphocytes: total lymphocyte count
-  neutrophils, neutrophil_pct: neutrophil; neutrophils; NEU; NEUT; NEUTRO; segmented neutrophils
+  neutrophils, neutrophil_pct: neutrophil; neutrophils; NEU; NEUT; NEUTRO; PMN; segmented neutrophils
   lymphocytes, lymphocyte_pct: lymphocyte; lymphocytes; LYM; LYMPH; lymphs; LYMP
   monocytes, monocyte_pct: monocyte; monocytes; MON; MONO; monos
   eosinophils, eosinophil_pct: eosinophil; eosinophils; EOS; EOSIN
@@ -253,8 +255,8 @@ Japanese:
   ferritin: フェリチン
   height: 身長
   waist: 腹囲
-  sbp: 収縮期血圧; 最高血圧
-  dbp: 拡張期血圧; 最低血圧
+  sbp: 収縮期血圧; 最高血圧; 血圧(上)
+  dbp: 拡張期血圧; 最低血圧; 血圧(下)
   pulse: 脈拍; 脈拍数; 心拍数
 
 Korean:
@@ -376,6 +378,7 @@ Spanish:
   weight: peso
   bmi: IMC; índice de masa corporal
   waist: cintura; perímetro de cintura; circunferencia de cintura; perímetro abdominal
+  homocysteine: homocisteína
   hip: cadera; circunferencia de cadera
   sbp: PAS; presión sistólica; presión arterial sistólica; tensión arterial sistólica; sistólica
   dbp: presión diastólica; presión arterial diastólica; tensión arterial diastólica; diastólica
@@ -515,6 +518,10 @@ Russian:
   total_cholesterol: холестерин; общий холестерин; ОХС
   hdl: ЛПВП; холестерин ЛПВП; ХС ЛПВП
   ldl: ЛПНП; холестерин ЛПНП; ХС ЛПНП
+  non_hdl: не ЛПВП; холестерин не ЛПВП
+  lipoprotein_a: липопротеин А; липопротеин (а)
+  homocysteine: гомоцистеин
+  vitamin_b12: витамин В12; витамин B12; цианокобаламин
   triglycerides: триглицериды; ТГ
   creatinine: креатинин
   bun: мочевина; азот мочевины

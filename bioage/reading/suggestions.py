@@ -126,7 +126,7 @@ def _likenesses(run: list[str]) -> dict[str, float]:
     text, index, markers = "".join(run), name_index(), catalogue().markers
     if exact := markers_called(run):
         return dict.fromkeys(exact, 100.0)
-    if len(text) < SHORTEST_ABBREVIATION or text.isdigit():
+    if len(text) < SHORTEST_ABBREVIATION or text.isdigit() or text in ("pct", "abs"):
         return {}
     spellings = [spelling for spelling in index if " " not in spelling]
     longer = [spelling for spelling in spellings if spelling.startswith(text)]

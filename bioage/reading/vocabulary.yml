@@ -19,7 +19,7 @@ name_spellings:
   'ha?em(?=[oa])|\bham(?=[oa])': hem
   leuco: leuko
   γ: 'gamma '
-  '\b(percent|percentage|perc|porcentaje|pourcentage|prozent|процент)\b|百分[比数率]|(?<=胞|球)(比[率例]|比$)': ' pct '
+  '\b(percent|percentage|perc|rel|relative|porcentaje|pourcentage|prozent|процент)\b|百分[比数率]|(?<=胞|球)(比[率例]|比$)': ' pct '
   '\b(counts?|absolut[eo]?s?|absolus?|recuento|contagem|абс|абсолютное количество)\b|计数|绝对[值数]|(?<=胞|球)数': ' abs '
   '\bred (blood )?cells?\b|\berythrocytes?\b|红细胞': ' rbc '
   '\bwhite (blood )?cells?\b|\bleukocytes?\b|白细胞': ' wbc '

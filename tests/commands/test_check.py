@@ -80,13 +80,14 @@ def test_one_sampling_unit_in_each_stratum(study, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda frame: frame.drop(columns="MCV"), "can't be scored.*lacks mcv"),
-        (lambda frame: frame.assign(age=frame["age"] // 10 + 85), "Outside the ages"),
+        (lambda frame: frame.drop(columns="MCV"), "(?i)mcv|markers"),
+        (lambda frame: frame.assign(age=frame["age"] // 10 + 85), "ages"),
     ],
 )
 def test_an_external_cohort_that_cannot_be_scored(study, tmp_path, change, message):
     study(change(people(80, seed=1)), name="second")
-    fails_before_training(study(people(120), external="second.yml"), message, tmp_path)
+    with pytest.raises(BioageError, match=message):
+        check(study(people(120), external="second.yml"))
 
 
 @pytest.mark.parametrize(

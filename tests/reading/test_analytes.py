@@ -254,3 +254,15 @@ def test_suggestions(read, header, median, expected):
     found = suggest(Table("table", frame), header, taken=["albumin"])
     assert (found and (found.marker, found.unit)) == expected
     assert list(read(frame).measured) == ["albumin"]
+
+
+def test_an_exposures_unit_is_its_columns(read, refusal):
+    frame = table({"cotinine": 0.5, "MCV": 90})
+    assert "fit Cotinine" in refusal(frame, exposure="cotinine")
+    cohort = read(frame, exposure={"column": "cotinine", "unit": "ng/mL"})
+    assert cohort.measured["cotinine"].equals(frame["cotinine"])
+
+
+def test_basophils_are_a_share_or_a_count_by_their_values(read):
+    assert list(read(table({"Basophils": 0.5})).measured) == ["basophil_pct"]
+    assert list(read(table({"Basophils": 40})).measured) == ["basophils"]

@@ -137,3 +137,9 @@ def test_real_cohorts_raise_no_alarm(shared):
     for table in tables:
         for name, values in table.select_dtypes("number").items():
             assert suspected_codes(values) == {}, name
+
+
+def test_zeros_are_real_in_a_dose_or_a_covariate(cohort, read, rng):
+    frame = cohort.assign(drinks=rng.normal(30, 2, ROWS).round(1) * rng.binomial(1, 0.8, ROWS))
+    assert 0 in suspected_codes(frame["drinks"])
+    assert read(frame, covariates=["drinks"]).columns["drinks"].min() == 0

@@ -31,9 +31,15 @@ def obstacle(home: Cohort) -> str | None:
     if clock.needs_training and not clock.markers:
         clock = replace(clock, markers=tuple(home.inputs))
     try:
-        return too_few(new_people(home, table, clock))
+        external = new_people(home, table, clock)
     except BioageError as nobody:
         return message("external", "nobody_scored", why=str(nobody))
+    if clock.needs_training:  # Its ages will be those of this cohort.
+        youngest, oldest = int(home.people["age"].min()), int(home.people["age"].max())
+        step = message("external", "step_ages", youngest=youngest, oldest=oldest)
+        is_covered = external.people["age"].between(youngest, oldest + 1, inclusive="left")
+        external = external.keep(is_covered, str(step))
+    return too_few(external)
 
 
 def read_second_table(home: Cohort) -> Cohort:
