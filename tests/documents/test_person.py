@@ -46,7 +46,7 @@ def explained(clock, table, person_id=None):
 
 
 def page_words(person):
-    drawn = {name: drawing is not None for name, drawing in person_drawings(person).items()}
+    drawn = {"parts": True, "course": not person.course.empty}
     page = PersonPage(person, drawn)
     parts = ("result", "markers", "visits", "about")
     return " ".join(checked("\n\n".join(page.fill(f"person/{p}.md") for p in parts)).split())

@@ -9,8 +9,10 @@ from bioage.documents.figures.theme import BLACK, BLUE, GREY, VERMILION, panels
 MOST_BARS = 12
 
 
-def bars(parts: pd.Series, axis_label: str, digits: int) -> Figure:
+def bars(parts: pd.Series, axis_label: str, digits: int) -> Figure | None:
     """Return a bar for each entry, to the right if it adds and to the left if it takes off."""
+    if parts.empty:
+        return None
     figure, (axes,) = panels(height=0.7 + 0.22 * len(parts))
     drawn = axes.barh(
         range(len(parts)), parts, 0.65, color=[VERMILION if part > 0 else BLUE for part in parts]
@@ -34,8 +36,10 @@ def largest_parts(parts: pd.Series) -> pd.Series:
     return pd.concat([parts[largest], others])
 
 
-def course_over_visits(course: pd.DataFrame, axis_label: str, in_years: bool) -> Figure:
+def course_over_visits(course: pd.DataFrame, axis_label: str, in_years: bool) -> Figure | None:
     """Return the score at each visit, against age if that rose between visits."""
+    if course.empty:
+        return None
     figure, (axes,) = panels(height=2.4)
     by_age = course["age"].diff().dropna().gt(0).all()
     place = course["age"] if by_age else pd.Series(range(len(course)))

@@ -36,8 +36,8 @@ def publish_person(
     return [out / name for name in names]
 
 
-def person_drawings(person: Explanation) -> dict[str, Drawing | None]:
-    """Return how to draw each figure, or None for one that this person's results don't allow."""
+def person_drawings(person: Explanation) -> dict[str, Drawing]:
+    """Return how to draw each figure."""
     clock, digits = person.clock, digits_of(person)
     parts = largest_parts(labelled_parts(person))
     label = "Biological age" if clock.in_years else f"{clock.label} ({clock.unit})"
@@ -46,4 +46,4 @@ def person_drawings(person: Explanation) -> dict[str, Drawing | None]:
     )
     part_label = f"Part of the score ({clock.unit})"
     drawn_parts: Drawing = partial(bars, parts=parts, axis_label=part_label, digits=digits)
-    return {"parts": drawn_parts, "course": None if person.course.empty else course}
+    return {"parts": drawn_parts, "course": course}
