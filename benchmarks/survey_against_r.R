@@ -8,7 +8,14 @@ d <- read.csv(file.path(folder, "rows.csv"), na.strings = "", check.names = FALS
 d <- d[!is.na(d$stratum) & !is.na(d$psu), ]
 
 # Everything is derived here, from the table's own columns.
-d$analysed <- !is.na(d$biological_age)
+d$analysed <- !is.na(d$analysed)
+limited <- function(x) {
+  reach <- 5 * mad(x, na.rm = TRUE)
+  pmin(pmax(x, median(x, na.rm = TRUE) - reach), median(x, na.rm = TRUE) + reach)
+}
+d$biological_age <- d$biological_age - d$acceleration + limited(d$acceleration)
+d$acceleration <- limited(d$acceleration)
+d$gap_acceleration <- limited(d$gap_acceleration)
 d$exposure <- factor(d$exposure, plan$levels)
 d$body_mass <- ifelse(is.na(d$weight + d$height), d$bmi, d$weight / (d$height / 100)^2)
 d$absi <- d$waist / 100 / (d$body_mass^(2 / 3) * sqrt(d$height / 100))
@@ -41,7 +48,9 @@ record <- function(analysis, key, n, estimate, se, df = NA, back = identity) {
     analysis, key, n, estimate = back(estimate), se,
     ci_low = back(estimate - reach), ci_high = back(estimate + reach))
 }
-spread <- function(column) sqrt(coef(svyvar(reformulate(column), domain(column))))
+spread <- function(column) {
+  sqrt(coef(svyvar(reformulate(column), domain(c(column, "biological_age")))))
+}
 
 # Table 1
 for (group in plan$groups) for (variable in plan$described) {
@@ -66,44 +75,39 @@ keep <- function(analysis, key, fit, scale = 1, back = identity) {
   record(analysis, key, fit$n, fit$b * scale, fit$se * scale, fit$df, back)
 }
 
-for (model in c("crude", "adjusted")) {
-  adjusted <- model == "adjusted"
-  for (level in plan$levels[-1]) {
-    adjust <- c("sex * ns(age, 4)", if (adjusted) unlist(plan$covariates$exposure))
-    pair <- d$exposure %in% c(plan$levels[1], level)
-    fit <- regress("reference_acceleration", "exposure", adjust, among = pair)
-    keep("gap_years", paste(level, model), fit)
-  }
+for (model in c("age_sex", "adjusted")) for (level in plan$levels[-1]) {
+  adjust <- c("sex * ns(age, 4)", if (model == "adjusted") unlist(plan$covariates$exposure))
+  pair <- d$exposure %in% c(plan$levels[1], level)
+  keep("gap_years", paste(level, model), regress("gap_acceleration", "exposure", adjust, among = pair))
+}
 
-  adjust <- if (adjusted) c("ns(age, 4)", "sex", unlist(plan$covariates$health))
+covariates <- unlist(plan$covariates$health)
+for (model in c("crude", "age_sex", "adjusted")) {
   key <- function(outcome, term, per) paste(outcome, term, model, per)
+  # The models of age and sex use the same people as the adjusted ones.
+  nested <- function(outcome, term, last, family = gaussian()) {
+    if (model == "crude") return(regress(outcome, term, NULL, family))
+    adjust <- c("ns(age, 4)", "sex", if (model == "adjusted") last)
+    regress(outcome, term, adjust, family, complete.cases(d[last]))
+  }
   for (shape in c("absi", "whtr")) {
-    on <- function(term) regress("biological_age", term, c(adjust, if (adjusted) "body_mass"))
+    on <- function(term) nested("biological_age", term, c(covariates, "body_mass"))
     slope <- on(shape)
     keep("Linear", key(shape, "continuous", "unit"), slope)
     keep("Linear", key(shape, "continuous", "sd"), slope, spread(shape))
     keep("Linear", key(shape, paste0("Q", 2:5), "level"), on(paste0(shape, "_group")))
     keep("Linear", key(shape, "trend", "level"), on(paste0(shape, "_rank")))
   }
-  groups <- regress("biological_age", "count_group", adjust)
+  groups <- nested("biological_age", "count_group", covariates)
   keep("Linear", key("disease_count", c("1", "2+"), "level"), groups)
 
-  sd <- spread(if (adjusted) "acceleration" else "biological_age")
   for (outcome in c("disease_count", plan$diseases)) {
     counted <- outcome == "disease_count"
-    fit <- regress(outcome, "biological_age", adjust, if (counted) quasipoisson() else quasibinomial())
+    fit <- nested(outcome, "biological_age", covariates, if (counted) quasipoisson() else quasibinomial())
     analysis <- if (counted) "Poisson" else "Logistic"
     keep(analysis, key(outcome, "biological_age", "year"), fit, 1, exp)
-    keep(analysis, key(outcome, "biological_age", "sd"), fit, sd, exp)
+    if (model != "crude") keep(analysis, key(outcome, "biological_age", "sd"), fit, spread("acceleration"), exp)
   }
-}
-
-for (model in c("age_sex", "adjusted", "late")) {
-  further <- if (model != "age_sex") c("exposure", unlist(plan$covariates$mortality))
-  formula <- reformulate(c("acceleration", "sex", "ns(age, 4)", further), "Surv(follow_up, died)")
-  design <- domain(all.vars(formula), model != "late" | d$follow_up > 2)
-  fit <- svycoxph(formula, design)
-  record("Cox", model, nrow(design), coef(fit)[1], sqrt(vcov(fit)[1, 1]), fit$degf.resid, exp)
 }
 
 write.csv(do.call(rbind, found), file.path(folder, "r.csv"), row.names = FALSE)

@@ -1,11 +1,11 @@
-"""A weighted report's estimates and errors against those of R's `survey` package.
+"""Table 1, the gaps and the health chapter of a weighted study, against R's `survey` package.
 
-Usage: python benchmarks/survey_against_r.py STUDY REPORT
+Usage: python benchmarks/survey_against_r.py STUDY
 
-STUDY is what `bioage nhanes` writes, or one coded like it, and REPORT is its finished folder. R
-gets every row of the table, with the report's own ages, declares the design on all of them and
-refits each estimate in its subpopulation. Exits with 1 unless the two agree. Needs Rscript, with
-the packages survey and jsonlite.
+STUDY is what `bioage nhanes` writes, or one coded like it. R gets every row of the table, with the
+study's own ages, declares the design on all of them and refits each estimate in its subpopulation.
+exposure_against_r.py covers the exposure models and hazard ratios. Exits with 1 unless the two
+agree. Needs Rscript, with the packages survey and jsonlite.
 """
 
 import argparse
@@ -18,19 +18,28 @@ import numpy as np
 import pandas as pd
 
 from bioage.cohort.assembly import read_cohort
-from bioage.cohort.read_follow_up import IN_A_YEAR
+from bioage.pipeline import run_study
 from bioage.reading.opening import open_study
+from bioage.results import Results
 from bioage.study.settings import Study
 
-TOLERANCE = 1e-4  # In standard errors.
-AGES = ["biological_age", "acceleration", "reference_acceleration"]
+TOLERANCE = 1e-6  # In standard errors.
 FASTING = ["ldl", "fasting_glucose"]  # NHANES weights these by its fasting subsample.
 RATIOS = {"odds_ratio": "Logistic", "rate_ratio": "Poisson"}
 
 
-def every_row(study: Study, report: Path) -> pd.DataFrame:
-    """The table's own columns. Only the markers come through bioage, for their SI units."""
-    assert study.survey and study.exposure and study.survival
+def covariates(study: Study) -> dict[str, list[str]]:
+    """Return the last model's covariates in each chapter."""
+    return {
+        chapter: [name for added in study.additions_for(chapter) for name in added]
+        for chapter in ("exposure", "health")
+    }
+
+
+def every_row(results: Results) -> pd.DataFrame:
+    """Return the table's own columns. Only the markers come through bioage, for their SI units."""
+    study = results.study
+    assert study.survey
     read = pd.read_parquet if study.data.suffix == ".parquet" else pd.read_csv
     raw = read(study.data).astype({study.id: str}).set_index(study.id)
     renamed = {
@@ -38,39 +47,42 @@ def every_row(study: Study, report: Path) -> pd.DataFrame:
         "fasting_weight": study.survey.fasting_weight,
         "stratum": study.survey.stratum,
         "psu": study.survey.psu,
-        "exposure": study.exposure.column,
-        "died": study.survival.event,
+        "exposure": study.exposures[0].column,
     }
-    covariates = [name for names in study.covariates.values() for name in names]
-    kept = ["age", "sex", *covariates, *(disease.column for disease in study.diseases)]
+    adjusted = [name for names in covariates(study).values() for name in names]
+    kept = ["age", "sex", *adjusted, *(disease.column for disease in study.diseases)]
     rows = raw[list(dict.fromkeys(kept))].assign(
-        follow_up=raw[study.survival.time] / IN_A_YEAR[study.survival.unit],
-        **{name: raw[column] for name, column in renamed.items() if column},
+        **{name: raw[column] for name, column in renamed.items() if column}
     )
     cohort = read_cohort(study)
     markers = cohort.measured.set_index(cohort.people["id"])
-    ages = pd.read_csv(report / "private" / "ages.csv", dtype={"id": str}, index_col="id")
-    return rows.join(markers).join(ages[AGES])
+    ages = results.ages.set_index("id")
+    of_gap = ages.get(f"{gap_clock(results)}_acceleration", ages["acceleration"])
+    ages = ages[["biological_age", "acceleration"]].assign(gap_acceleration=of_gap, analysed=True)
+    return rows.join(markers).join(ages)
 
 
-def plan(study: Study, table_one: pd.DataFrame) -> dict:
-    assert study.exposure
-    described = list(table_one["variable"].unique())
+def gap_clock(results: Results) -> str:
+    """Return the name of the clock by which the exposure's levels are compared."""
+    return str(results.tables["exposure_effect"]["clock"].iloc[0])
+
+
+def plan(results: Results, ours: pd.DataFrame) -> dict:
+    """Return the settings that R needs."""
+    means = ours[ours["analysis"] == "Table 1 means"]
+    described = list(means["variable"].unique())
     return {
-        "levels": [study.exposure.reference, *study.exposure.exposed],
-        "diseases": [disease.column for disease in study.diseases],
-        "covariates": {
-            "exposure": study.covariates_for("exposure"),
-            "health": study.covariates_for("health"),
-            "mortality": study.covariates_for("mortality"),
-        },
+        "levels": results.exposures[0].levels,
+        "diseases": [disease.column for disease in results.study.diseases],
+        "covariates": covariates(results.study),
         "described": described,
-        "groups": list(table_one["group"].unique()),
+        "groups": list(means["group"].unique()),
         "fasting_markers": [name for name in described if name in FASTING],
     }
 
 
 def from_r(rows: pd.DataFrame, settings: dict) -> pd.DataFrame:
+    """Return R's estimates."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         rows.to_csv(folder / "rows.csv", index=False)
@@ -79,31 +91,36 @@ def from_r(rows: pd.DataFrame, settings: dict) -> pd.DataFrame:
         return pd.read_csv(folder / "r.csv")
 
 
-def from_report(tables: Path) -> pd.DataFrame:
+def our_rows(results: Results) -> pd.DataFrame:
+    """Return the rows to compare, under R's keys."""
+
     def rows(name: str, query: str, key: list[str]) -> pd.DataFrame:
-        table = pd.read_csv(tables / f"{name}.csv").query(query)
+        table = results.tables[name].query(query)
         return table.assign(key=table[key].agg(" ".join, axis="columns"))
 
-    means = rows("table_one", "mean.notna()", ["variable", "group"]).rename(
-        columns={"mean": "estimate", "mean_low": "ci_low", "mean_high": "ci_high"}
+    means = rows(
+        "table_one",
+        "mean.notna() and (section == 'markers' or variable == 'age')",
+        ["variable", "group"],
     )
+    means = means.rename(columns={"mean": "estimate", "mean_low": "ci_low", "mean_high": "ci_high"})
     pooled = "sex == 'all' and age_band == 'all' and risk_group == 'all'"
-    gap = f"clock == 'reference' and measure == 'gap_years' and {pooled}"
-    health = rows("associations", "clock == 'stack'", ["outcome", "term", "model", "per"])
-    deaths = "clock == 'stack' and sample == 'everyone' and per == 'year'"
+    gap = f"clock == {gap_clock(results)!r} and measure == 'gap_years' and {pooled}"
+    headline = f"clock == {results.headline.name!r} and model != 'unlimited'"
+    health = rows("associations", headline, ["outcome", "term", "model", "per"])
     parts = [
         means.assign(analysis="Table 1 means"),
         rows("exposure_effect", gap, ["level", "model"]).assign(analysis="gap_years"),
         health.assign(analysis=health["measure"].map(RATIOS).fillna("Linear")),
-        rows("hazard_ratios", deaths, ["model"]).assign(analysis="Cox"),
     ]
-    return pd.concat(parts)[["analysis", "key", "n", "estimate", "se", "ci_low", "ci_high"]]
+    return pd.concat(parts)
 
 
 def differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
-    """In R's standard errors, on the log scale for ratios. A row that either lacks is infinite."""
+    """Return them in R's standard errors, with ratios as logarithms. A lacking row is infinite."""
     both = ours.merge(theirs, "outer", ["analysis", "key"], suffixes=("", "_r"), validate="1:1")
-    is_ratio = both["analysis"].isin([*RATIOS.values(), "Cox"])
+    is_ratio = both["analysis"].isin(RATIOS.values())
+    is_widened = both["note"].fillna("").str.contains("widened")  # On purpose, for unequal weights.
 
     def apart(name: str) -> pd.Series:
         pair = both[[name, f"{name}_r"]].astype(float)
@@ -115,22 +132,21 @@ def differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
         n=(pd.to_numeric(both["n"], errors="coerce") - both["n_r"]).abs().fillna(np.inf),
         estimate=apart("estimate"),
         se=apart("se").mask(both["analysis"].eq("Table 1 means")),  # It gives only intervals.
-        interval=np.maximum(apart("ci_low"), apart("ci_high")),
+        interval=np.maximum(apart("ci_low"), apart("ci_high")).mask(is_widened),
     )
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("study", type=Path)
-    parser.add_argument("report", type=Path)
-    arguments = parser.parse_args()
-    study, tables = open_study(arguments.study), arguments.report / "tables"
-    if not (study.survey and study.survey.psu and study.exposure and study.survival):
-        parser.error("the study needs `survey` with strata and PSUs, `exposure` and `survival`")
+    study = open_study(parser.parse_args().study)
+    if not (study.survey and study.survey.psu and study.exposures):
+        parser.error("the study needs `survey` with strata and PSUs, and an `exposure`")
 
-    rows = every_row(study, arguments.report)
-    theirs = from_r(rows, plan(study, pd.read_csv(tables / "table_one.csv")))
-    found = differences(from_report(tables), theirs).set_index(["analysis", "key"])
+    results = run_study(study, ["cohort", "exposure", "health"])
+    ours = our_rows(results)
+    theirs = from_r(every_row(results), plan(results, ours))
+    found = differences(ours, theirs).set_index(["analysis", "key"])
     by_analysis = found.groupby("analysis")
     print("Largest differences from R: n in people, the rest in standard errors.")
     largest = by_analysis.max().assign(compared=by_analysis.size())
