@@ -17,17 +17,40 @@ def means(
     frame: pd.DataFrame, columns: Sequence[str], design: Design = INDEPENDENT
 ) -> pd.DataFrame:
     """Return the mean of each column's known values. Key: `variable`. Extra: `sd`."""
-    rows = []
-    for column in columns:
-        sample = design.sample(frame, [column])
-        row = result(0, NOBODY, sd=np.nan)
-        if sample.n:
-            values = sample.values(column)
-            mean, influence = sample.mean(values)
-            row = interval(mean, sample.se(influence), sample.n, sample.df)
-            row["sd"] = weighted_sd(values, sample.weights)
-        rows.append({"variable": column} | row)
-    return pd.DataFrame(rows)
+    return pd.DataFrame(
+        {"variable": column} | _mean(design.sample(frame, [column]), column) for column in columns
+    )
+
+
+def summary(frame: pd.DataFrame, column: str, design: Design = INDEPENDENT) -> Row:
+    """Return `n`, the `mean` and `median` with their intervals, `sd` and the outer quartiles."""
+    sample = design.sample(frame, [column])
+    mean, median, quartiles = _mean(sample, column), result(0, NOBODY), np.full(2, np.nan)
+    if sample.n:
+        values = sample.values(column)
+        (median,) = _woodruff(sample, values, [0.5])
+        quartiles = weighted_quantiles(values, sample.weights, [0.25, 0.75])
+    return {
+        "n": sample.n,
+        "mean": mean["estimate"],
+        "mean_low": mean["ci_low"],
+        "mean_high": mean["ci_high"],
+        "sd": mean["sd"],
+        "median": median["estimate"],
+        "median_low": median["ci_low"],
+        "median_high": median["ci_high"],
+        "lower_quartile": quartiles[0],
+        "upper_quartile": quartiles[1],
+    }
+
+
+def _mean(sample: Sample, column: str) -> Row:
+    if not sample.n:
+        return result(0, NOBODY, sd=np.nan)
+    values = sample.values(column)
+    mean, influence = sample.mean(values)
+    row = interval(mean, sample.se(influence), sample.n, sample.df)
+    return row | {"sd": weighted_sd(values, sample.weights)}
 
 
 def proportions(

@@ -102,13 +102,14 @@ def compare_excluded(cohort: Cohort) -> ChapterResult:
     others = others[~others["id"].isin(cohort.people["id"])]
     if others["id"].nunique() < cohort.study.smallest_group:
         return ChapterResult(skipped=["excluded"])
+    endpoints = sorted(cohort.endpoints, key=lambda each: not each.is_death)
     rows: list[dict[str, Any]] = []
     for group, visits in (("analysed", cohort.people), ("excluded", others)):
         people = first_visits(visits)
         age = {"n": len(people), "mean": people["age"].mean(), "sd": people["age"].std()}
         rows.append({"group": group, "variable": "age", "endpoint": ""} | age)
         flags = {("female", ""): people["sex"].eq("female")}
-        flags |= {("event", each.label): people[each.event].dropna() for each in cohort.endpoints}
+        flags |= {("event", each.label): people[each.event].dropna() for each in endpoints}
         rows += [
             {"group": group, "variable": variable, "endpoint": endpoint}
             | {"n": len(flag), "cases": flag.sum(), "percent": 100 * flag.mean()}

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from bioage.chapters.cohort.characteristics import Characteristic, ColumnGroups, pooled
 from bioage.cohort.frames import design_of
 from bioage.cohort.model import Cohort
-from bioage.stats.describe import means, proportions, quantiles
+from bioage.stats.describe import proportions, summary
 from bioage.stats.design import Design
 from bioage.stats.terms import is_numeric
 from bioage.tables.census import Census
@@ -27,7 +28,9 @@ def table_one(
         design = replace(design, cluster=None, person=None)  # Each person has one row here.
     columns = groups.levels.dropna()
     frame = cohort.people.loc[columns.index, [*design.columns, *["fasting_weight"] * bool(fasting)]]
-    parts = {POOLED: frame} | {level: frame[columns == level] for level in columns.cat.categories}
+    members = {POOLED: np.ones(len(frame), dtype=bool)}
+    members |= {level: columns.eq(level).to_numpy() for level in columns.cat.categories}
+    parts = {level: frame[rows] for level, rows in members.items()}
 
     amounts, shares = [], []
     for each in described:
@@ -40,9 +43,9 @@ def table_one(
             values = pooled(values, each.endpoint or each.variable, census, columns)
         for level, part in parts.items():
             key = each.key | {"grouped_by": groups.name, "group": level}
-            rows = part.assign(value=values.loc[part.index])
+            rows = part.assign(value=values.array[members[level]])
             if is_numeric(values):
-                amounts.append(key | _amount(rows, weighting))
+                amounts.append(key | summary(rows, "value", weighting))
             else:
                 shares += [key | share for share in _shares(rows, weighting)]
     return {"table_one": pd.DataFrame(amounts), "table_one_levels": pd.DataFrame(shares)}
@@ -58,23 +61,6 @@ def fasting_markers(cohort: Cohort) -> list[str]:
     present = cohort.measured[cohort.inputs].notna()
     rare_outside = present[~sampled].mean() < RATE_OUTSIDE_SUBSAMPLE * present[sampled].mean()
     return list(present.columns[rare_outside])
-
-
-def _amount(rows: pd.DataFrame, design: Design) -> dict[str, float]:
-    mean = means(rows, ["value"], design).iloc[0]
-    lower, median, upper = quantiles(rows, ["value"], design).to_dict("records")
-    return {
-        "n": mean["n"],
-        "mean": mean["estimate"],
-        "mean_low": mean["ci_low"],
-        "mean_high": mean["ci_high"],
-        "sd": mean["sd"],
-        "median": median["estimate"],
-        "median_low": median["ci_low"],
-        "median_high": median["ci_high"],
-        "lower_quartile": lower["estimate"],
-        "upper_quartile": upper["estimate"],
-    }
 
 
 def _shares(rows: pd.DataFrame, design: Design) -> list[dict[str, float]]:
