@@ -32,7 +32,9 @@ def main() -> None:
 
     runner = Runner(Workers(options.jobs), Cache(options.cache) if options.cache else None)
     clocks = ClockSet(load_cohort(options.study), runner)
-    folds = clocks.folds_of(5).learning_from(clocks.reference_folds.learnable)
+    exposure = clocks.cohort.exposures[0]
+    in_reference = clocks.cohort.people[exposure.column].eq(exposure.reference)
+    folds = clocks.folds_of(5).learning_from(in_reference)
     importance = {}
     for name, forest in {"binned": BinnedForest(), "full": RandomForestRegressor(TREES)}.items():
         start = time.process_time()

@@ -64,3 +64,16 @@ def test_a_chapter_is_one_folder_its_templates_and_one_registration(project):
     assert list(gaps.index) == ["phenoage", "light"]
     assert f"difference of {gaps['estimate']['phenoage']:z.2f} years" in text.replace("−", "-")
     assert "regressed on sex" in text and (project / "out/figures/sex_gaps.png").is_file()
+
+
+def test_a_clock_is_one_entry(project):
+    add_the_files_of("Add a clock", project)
+    registry = project / "bioage/clocks/registry.py"
+    the_import = "from bioage.clocks.published.pressure import PRESSURE\n"
+    replace_in(registry, "from bioage.errors", the_import + "from bioage.errors")
+    replace_in(registry, "        STACK,\n", "        STACK,\n        PRESSURE,\n")
+    text = " ".join(run(project, "pressure", "health").split())
+    rows = pd.read_csv(project / "out/tables/associations.csv").query("clock == 'pressure'")
+    circular = rows.groupby("outcome")["circular"].all()
+    assert circular["hypertension"] and not circular["cancer"]
+    assert "Pressure age was computed from age and 1 marker" in text

@@ -87,6 +87,7 @@ def seeded_clone(estimator: BaseEstimator, seed: int) -> Any:
 
 
 def score(model: Any, inputs: np.ndarray) -> np.ndarray:
+    """Return a regressor's predictions, or a classifier's probability of class 1."""
     return model.predict_proba(inputs)[:, 1] if is_classifier(model) else model.predict(inputs)
 
 

@@ -7,6 +7,8 @@ from bioage.study.clocks import Effort
 
 @dataclass(frozen=True)
 class Workload:
+    """The folds, networks and tuning that one level of effort asks for."""
+
     folds: int
     network_copies: int  # Networks averaged within each fold of the stack.
     tuning_trials: int  # For each learner. Zero keeps the default settings.

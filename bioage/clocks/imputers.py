@@ -16,6 +16,8 @@ def _means(inputs: np.ndarray) -> np.ndarray:
 
 
 class MeanImputer(TransformerMixin, BaseEstimator):
+    """Fills each gap with that marker's mean."""
+
     def fit(self, inputs: np.ndarray, target: Any = None) -> "MeanImputer":
         self.means_ = _means(inputs)
         return self

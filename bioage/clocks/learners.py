@@ -19,6 +19,8 @@ _TUNED_ROWS = 26_000
 
 @dataclass(frozen=True)
 class Size:
+    """The size of a training set, to which each learner's default settings are scaled."""
+
     rows: int
     inputs: int
 
@@ -82,6 +84,7 @@ def _additive(size: Size) -> Any:
 
 
 def support_vector_machine(size: Size, landmarks: int = 400) -> Any:
+    """Return ridge regression on an approximate radial kernel, which stands in for an SVM."""
     from sklearn.kernel_approximation import Nystroem
     from sklearn.linear_model import Ridge
     from sklearn.pipeline import make_pipeline

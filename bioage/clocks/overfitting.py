@@ -26,6 +26,8 @@ _DEEP_TREES = {
 
 @dataclass(frozen=True)
 class Overfitted:
+    """One booster's in-sample predictions, and the settings that it was fitted with."""
+
     predicted: np.ndarray
     settings: dict[str, Any]
 

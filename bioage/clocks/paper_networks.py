@@ -92,6 +92,7 @@ def _at_both_values(model: Any, inputs: np.ndarray, rows: np.ndarray, column: in
 
 
 def switches(task: Task) -> list[str]:
+    """Return the task's yes-or-no inputs: sex, and any besides the markers."""
     return ["male", *task.further_inputs]
 
 

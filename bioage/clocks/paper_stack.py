@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -18,10 +18,8 @@ from bioage.clocks.overfitting import Overfitted, overfitted_pair
 from bioage.clocks.scores import Scores
 from bioage.clocks.selection import LassoThenPearson, select
 from bioage.clocks.stack import Stack, stacked
+from bioage.clocks.training import Training
 from bioage.clocks.tuning import clearly_lower
-
-if TYPE_CHECKING:
-    from bioage.clocks.clock_set import ClockSet
 
 MEMBERS = 5
 # The learner by whose cross-validated error the selection is judged.
@@ -29,17 +27,19 @@ SELECTION_JUDGE = "dnn"
 
 
 class PaperClocks:
-    def __init__(self, clocks: "ClockSet") -> None:
-        self.clocks = clocks
-        self.inputs = clocks.features.to_numpy(dtype=float)
+    """Yang et al.'s clocks in one cohort. Each part is trained when it is first asked for."""
+
+    def __init__(self, training: Training) -> None:
+        self.training = training
+        self.inputs = training.features.to_numpy(dtype=float)
 
     @cached_property
     def selection(self) -> LassoThenPearson:
         """The selection on all training rows, which is the one to report."""
-        clocks, rows = self.clocks, self.clocks.folds.learnable
-        shared = (clocks.preparation, self.inputs[rows], clocks.age[rows])
-        seeds = [clocks.runner.seed_for("selection")]
-        return clocks.runner.each("Selecting markers", select, shared, seeds)[0]
+        training, rows = self.training, self.training.folds.learnable
+        shared = (training.preparation, self.inputs[rows], training.age[rows])
+        seeds = [training.runner.seed_for("selection")]
+        return training.runner.each("Selecting markers", select, shared, seeds)[0]
 
     @cached_property
     def with_and_without_selection(self) -> dict[str, CrossFit]:
@@ -47,7 +47,7 @@ class PaperClocks:
         judge = self._estimators([SELECTION_JUDGE])
         selected = self._cross_fit("Selecting markers", judge, self._selecting())
         return {
-            "all": self.clocks.stack.members[SELECTION_JUDGE],
+            "all": self.training.stack.members[SELECTION_JUDGE],
             "selected": selected[SELECTION_JUDGE],
         }
 
@@ -62,11 +62,11 @@ class PaperClocks:
     @cached_property
     def learners(self) -> dict[str, CrossFit]:
         """The eleven, then the user's own. Each has the folds' permutation importances."""
-        fits = {} if self.uses_selection else dict(self.clocks.stack.members)
+        fits = {} if self.uses_selection else dict(self.training.stack.members)
         others = self._estimators([name for name in LEARNERS if name not in fits])
         fits |= self._cross_fit("Training the learners", others, self._preparation)
         ordered = {name: fits[name] for name in LEARNERS}
-        if theirs := self.clocks.user_learners:
+        if theirs := self.training.user_learners:
             # The cache can't tell when a user's own code changes.
             ordered |= self._cross_fit("Training your learners", theirs, self._preparation, False)
         return ordered
@@ -79,16 +79,16 @@ class PaperClocks:
     @cached_property
     def stacks(self) -> dict[str, Stack]:
         """The best five under each meta-model. STK-BA is the one under `gam`."""
-        clocks = self.clocks
+        training = self.training
         members = {name: self.learners[name] for name in self.members}
-        meta_models = paper_meta_models(Size(int(clocks.folds.learnable.sum()), MEMBERS))
-        return stacked(clocks.runner, members, meta_models, clocks.age, clocks.folds)
+        meta_models = paper_meta_models(Size(int(training.folds.learnable.sum()), MEMBERS))
+        return stacked(training.runner, members, meta_models, training.age, training.folds)
 
     @cached_property
     def overfitted(self) -> dict[str, Overfitted]:
-        clocks, booster = self.clocks, self._estimators(["xgboost"])["xgboost"]
+        training, booster = self.training, self._estimators(["xgboost"])["xgboost"]
         return overfitted_pair(
-            clocks.runner, booster, self._preparation, self.inputs, clocks.age, clocks.folds
+            training.runner, booster, self._preparation, self.inputs, training.age, training.folds
         )
 
     @cached_property
@@ -109,27 +109,29 @@ class PaperClocks:
         clock = Clock(
             name,
             clock_label(name),
-            tuple(self.clocks.cohort.inputs),
+            tuple(self.training.cohort.inputs),
             takes_age=False,
             takes_sex=True,
             trained_on="age",
             citation="yang2022",
             in_sample=in_sample,
         )
-        return self.clocks.scores_of(clock, predicted)
+        return Scores.of(
+            clock, predicted, self.training.cohort.people, self.training.folds.learnable
+        )
 
     @property
     def _preparation(self) -> BaseEstimator:
-        return self._selecting() if self.uses_selection else self.clocks.preparation
+        return self._selecting() if self.uses_selection else self.training.preparation
 
     def _selecting(self) -> BaseEstimator:
-        return make_pipeline(self.clocks.preparation, LassoThenPearson())
+        return make_pipeline(self.training.preparation, LassoThenPearson())
 
     def _estimators(self, names: list[str]) -> dict[str, Any]:
-        return self.clocks.estimators(names, self.clocks.features, self.clocks.folds)
+        return self.training.estimators(names, self.training.features, self.training.folds)
 
     def _squared_errors(self, fit: CrossFit) -> np.ndarray:
-        return (fit.predicted - self.clocks.age)[self.clocks.folds.learnable] ** 2
+        return (fit.predicted - self.training.age)[self.training.folds.learnable] ** 2
 
     def _cross_fit(
         self,
@@ -138,14 +140,14 @@ class PaperClocks:
         prepare: BaseEstimator,
         cached: bool = True,
     ) -> dict[str, CrossFit]:
-        clocks = self.clocks
+        training = self.training
         return cross_fit(
-            clocks.runner if cached else replace(clocks.runner, cache=None),
+            training.runner if cached else replace(training.runner, cache=None),
             description,
             estimators,
             self.inputs,
-            clocks.age,
-            clocks.folds,
+            training.age,
+            training.folds,
             prepare=prepare,
             inspect=PermutationImportance(),
             in_sample=True,

@@ -52,4 +52,5 @@ class Preparation(TransformerMixin, BaseEstimator):
 
 
 def is_binary(inputs: np.ndarray) -> np.ndarray:
+    """Return whether each column holds only zeros, ones and gaps."""
     return ((inputs == 0) | (inputs == 1) | np.isnan(inputs)).all(axis=0)

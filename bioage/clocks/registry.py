@@ -1,6 +1,7 @@
 """Every clock that a study can name. To add one, describe it as a `Clock` and list it here."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from bioage.clocks.clock import Clock
@@ -54,7 +55,8 @@ def find_clock(choice: str | Path | ClockColumn) -> Clock:
         )
     from bioage.clocks.saving import load_clock
 
-    return load_clock(choice)
+    saved = load_clock(choice)
+    return replace(saved, name=f"saved_{saved.name}") if saved.name.lower() in CLOCKS else saved
 
 
 def clocks_to_apply(choices: Iterable[Clock | str | Path]) -> list[Clock]:

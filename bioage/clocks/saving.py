@@ -22,7 +22,6 @@ from bioage.clocks.networks.estimators import AutoencoderImputer, HistogramNetwo
 from bioage.clocks.panelage.model import PanelModel
 from bioage.clocks.panelage.scoring import PanelScorer
 from bioage.clocks.preparation import Preparation
-from bioage.clocks.registry import CLOCKS
 from bioage.clocks.scaling import MarkerScaler
 from bioage.clocks.stack import FrozenStack
 from bioage.clocks.stack_clock import STACK, StackScorer, with_stack
@@ -121,8 +120,7 @@ def load_clock(path: Path | str) -> Clock:
             f"{path.name} is damaged, or is not a clock from `bioage train`. Get a new copy."
         ) from error
     _require_same_units(clock, path)
-    name = f"saved_{path.stem}" if path.stem.lower() in CLOCKS else path.stem
-    return replace(clock, name=name, label=f"{clock.label} ({path.name})", train=None)
+    return replace(clock, name=path.stem, label=f"{clock.label} ({path.name})", train=None)
 
 
 def _encode_scorer(clock: Clock, files: dict[str, bytes]) -> dict[str, Any]:

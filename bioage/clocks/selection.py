@@ -45,5 +45,6 @@ class LassoThenPearson(TransformerMixin, BaseEstimator):
 def select(
     preparation: BaseEstimator, inputs: np.ndarray, age: np.ndarray, seed: int
 ) -> LassoThenPearson:
+    """Return the selection of markers fitted to these rows, once they are prepared."""
     prepared = seeded_clone(preparation, seed).fit_transform(inputs)
     return LassoThenPearson().fit(prepared, age)

@@ -34,7 +34,7 @@ def compare(
     judged = {
         name: member.clocks
         for name, member in members.items()
-        if member.clocks.headline_clock.needs_training and member.clocks.headline_clock.predicts_age
+        if member.clocks.headline_clock.learns_age
     }
     tables = {
         "cohorts": pd.DataFrame(_described(name, each.clocks) for name, each in members.items()),

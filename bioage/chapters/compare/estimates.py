@@ -98,10 +98,8 @@ def _gaps(member: AnalysedCohort) -> Iterator[dict]:
 
 
 def _by_reference_clock(member: AnalysedCohort, exposure: Exposure, model: str) -> list[dict]:
-    """Return the first exposure's gaps by the clock of its reference group, if the stack leads."""
+    """Return the first exposure's gaps by the clock of its reference group, if one was trained."""
     if exposure is not member.clocks.cohort.exposures[0]:
-        return []
-    if not member.clocks.headline_clock.predicts_age:
         return []
     everyone = dict.fromkeys(["sex", "age_band", "risk_group"], POOLED)
     keys = {"clock": REFERENCE_STACK.name, "measure": "gap_years", "model": model} | everyone

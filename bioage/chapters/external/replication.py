@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from bioage.chapters.exposure.groups.analysis import leading_clock
 from bioage.chapters.external.carried import Side, TwoCohorts, in_each
 from bioage.chapters.external.tables import HOME
 from bioage.chapters.health.associations import associations, with_q_values
@@ -16,7 +17,6 @@ from bioage.chapters.mortality.tables import AGE_AND_SEX
 from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.ingredients import exposure_ingredients
 from bioage.clocks.scores import Scores
-from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import analysis_frame, design_of, nested_models
 from bioage.cohort.model import Cohort
@@ -102,13 +102,9 @@ def _is_same(ours: Exposure, theirs: Exposure) -> bool:
 
 def _clocks_for(exposure: Exposure, clocks: ClockSet, carried: list[Scores]) -> Iterator[Scores]:
     """Yield the reference-group clock if the stack leads, then each clock, free of circularity."""
-    cohort, headline = clocks.cohort, clocks.headline_clock
-    if headline.needs_training and headline.predicts_age and not exposure.is_continuous:
-        in_reference = cohort.people[exposure.column].eq(exposure.reference)
-        learners = cohort.people["id"][in_reference & clocks.folds.learnable]
-        if exposure is cohort.exposures[0] and learners.nunique() >= FEWEST_PEOPLE_TO_TRAIN:
-            carried = [clocks.reference_stack(in_reference), *carried]
-    ingredients = exposure_ingredients(exposure, set(cohort.measured))
+    if (leading := leading_clock(clocks, exposure)) not in carried:
+        carried = [leading, *carried]
+    ingredients = exposure_ingredients(exposure, set(clocks.cohort.measured))
     yield from filter(None, (clocks.without(each, ingredients, exposure.name) for each in carried))
 
 

@@ -16,6 +16,7 @@ def dense_layers(inputs: np.ndarray, weights: list[np.ndarray]) -> np.ndarray:
 
 
 def embedded_layers(inputs: np.ndarray, weights: list[np.ndarray]) -> np.ndarray:
+    """Return the last layer's values of a network that embeds each input."""
     slopes, shifts, heights, *dense = weights
     bent = sum(
         height * np.tanh(inputs * slope + shift)

@@ -62,6 +62,7 @@ def _dense(units: int, activation: str | None = None) -> Any:
 
 
 def build_model(shape: Shape) -> Any:
+    """Return an untrained Keras model of this shape."""
     layers = []
     hidden = shape.hidden
     if shape.kind in ("embedded", "srelu"):
@@ -77,6 +78,7 @@ def build_model(shape: Shape) -> Any:
 
 
 def mean_loss(loss: Loss, output: Any, target: Any) -> Any:
+    """Return a batch's mean loss. Reconstruction counts only the targets that are not missing."""
     if loss == "histogram":
         return -ops.mean(ops.sum(target * ops.log_softmax(output), axis=1))
     if loss == "mae":

@@ -18,6 +18,8 @@ _MOST_ROWS_SHOWN = 4_000_000
 
 @dataclass(frozen=True)
 class Shape:
+    """A network's layers and loss. Networks of one shape share their compiled code."""
+
     kind: Kind
     inputs: int
     hidden: tuple[int, ...]
@@ -39,13 +41,16 @@ class Schedule:
 
 
 def padded_width(inputs: int, step: int = INPUT_STEP) -> int:
+    """Return the number of inputs rounded up, so that similar panels share one shape."""
     return -(-inputs // step) * step
 
 
 def padded(inputs: np.ndarray, width: int) -> np.ndarray:
+    """Return the inputs with columns of zeros added, up to this width."""
     return np.pad(np.asarray(inputs, "f4"), ((0, 0), (0, width - inputs.shape[1])))
 
 
 def schedule_for(rows: int, epochs: int, rate: float, decay: float, **rest: Any) -> Schedule:
+    """Return the schedule for this many rows: with more, fewer epochs and less decay."""
     epochs = min(epochs, max(4, _MOST_ROWS_SHOWN // rows))
     return Schedule(epochs, rate, decay * (_TUNED_ROWS / rows) ** 0.5, **rest)

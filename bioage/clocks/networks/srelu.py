@@ -79,6 +79,8 @@ class _SReLUNetwork(BaseEstimator):
 
 
 class SReLURegressor(RegressorMixin, _SReLUNetwork):
+    """Predicts age, by least absolute error."""
+
     _loss = "mae"
 
     def fit(self, inputs: np.ndarray, age: np.ndarray) -> "SReLURegressor":
@@ -91,6 +93,8 @@ class SReLURegressor(RegressorMixin, _SReLUNetwork):
 
 
 class SReLUClassifier(ClassifierMixin, _SReLUNetwork):
+    """Predicts the probability of being exposed."""
+
     _loss = "cross-entropy"
 
     def fit(self, inputs: np.ndarray, exposed: np.ndarray) -> "SReLUClassifier":
