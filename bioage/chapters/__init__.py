@@ -5,7 +5,16 @@ from importlib import import_module
 from bioage.chapter import Chapter
 
 # The registration: each name is a folder here and under reports/chapters/, in the report's order.
-CHAPTERS = ["cohort", "imputation", "clocks", "exposure", "health", "mortality", "external"]
+CHAPTERS = [
+    "cohort",
+    "imputation",
+    "clocks",
+    "exposure",
+    "health",
+    "mortality",
+    "change",
+    "external",
+]
 
 
 def outline() -> dict[str, Chapter]:

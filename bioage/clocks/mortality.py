@@ -77,7 +77,8 @@ def train_mortality(training: Training, clock: Clock) -> Trained:
     risks = found[list(RISK_COLUMNS)].set_axis(HORIZONS, axis=1)
     sampled_rows = MOST_ROWS if folds.training_rows(0).sum() > MOST_ROWS else None
     details = PanelEstimator().get_params() | {"folds": folds.count, "sampled_rows": sampled_rows}
-    by_products = {"risks": risks, "details": details}
+    scorers = [replace(scorer, models=[model]) for model in scorer.models]
+    by_products = {"risks": risks, "details": details, "fold_scorers": (folds, scorers)}
     return Trained(with_panel_models(clock, scorer, summary), ages, by_products=by_products)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.clocks.clock import Clock, log2_ratio
+from bioage.clocks.folds import TEST
 from bioage.cohort.model import Cohort
 from bioage.reading.visits import visits_as_given
 from bioage.stats.age_curve import AgeCurve
@@ -61,6 +62,29 @@ class Scores:
     def name(self) -> str:
         """The clock's key in tables."""
         return self.clock.name
+
+    def inputs(self, cohort: Cohort) -> pd.DataFrame:
+        """Return what the clock was given of its own cohort, as `Clock.inputs` lays it out."""
+        inputs = self.clock.inputs(cohort)
+        if self.clock.learns_age:
+            inputs[list(self.clock.markers)] = cohort.features[list(self.clock.markers)]
+        return inputs
+
+    def score_again(self, inputs: pd.DataFrame) -> np.ndarray:
+        """Return the values of some rows of `inputs`, altered, under the cohort's own index.
+
+        A trainer that keeps `fold_scorers` has each row scored by models that never saw it.
+        """
+        if self.clock.score is None:
+            raise ValueError(f"{self.clock.label} can't score altered markers.")
+        if "fold_scorers" not in self.by_products:
+            return np.asarray(self.clock.score(inputs), dtype=float)
+        folds, scorers = self.by_products["fold_scorers"]
+        values, fold = np.empty(len(inputs)), folds.fold[inputs.index]
+        for number, scorer in (dict(enumerate(scorers)) | {TEST: self.clock.score}).items():
+            if (rows := fold == number).any():
+                values[rows] = scorer(inputs[rows])
+        return values
 
     @cached_property
     def limits(self) -> tuple[float, float]:

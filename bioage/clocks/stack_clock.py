@@ -44,9 +44,11 @@ def train_stack(training: Training, clock: Clock, among: pd.Series | None = None
     summary = describe_training(
         training.cohort, clock.markers, stack.predicted, folds.learnable, training.effort
     )
-    trained = with_stack(clock, stack.frozen(), summary)
-    details = {"details": stack_details(training, stack)}
-    return Trained(trained, stack.predicted, folds.learnable, details)
+    frozen = stack.frozen()
+    trained = with_stack(clock, frozen, summary)
+    scorers = [StackScorer(trained.markers, replace(frozen, folds=[each])) for each in frozen.folds]
+    by_products = {"details": stack_details(training, stack), "fold_scorers": (folds, scorers)}
+    return Trained(trained, stack.predicted, folds.learnable, by_products)
 
 
 def with_stack(clock: Clock, stack: "FrozenStack", summary: TrainingSummary) -> Clock:

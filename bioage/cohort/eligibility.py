@@ -76,6 +76,9 @@ def eligible(
 def _population(cohort: Cohort) -> Cohort:
     """The people whom the study is about, whatever markers they have."""
     cohort = _keep(cohort, np.ones(len(cohort), dtype=bool), "Rows in the table")
+    if cohort.arm:
+        arms = cohort.people.drop_duplicates("id")[cohort.arm.column]
+        cohort = replace(cohort, randomised=arms.dropna())
     for exclusion in cohort.study.exclude:
         cohort = _keep(cohort, ~_matches(cohort, exclusion), exclusion.description)
     cohort = _keep(cohort, cohort.people[["age", "sex"]].notna().all(axis=1), "Age or sex missing")
@@ -120,6 +123,8 @@ def _matches(cohort: Cohort, exclusion: Exclusion) -> np.ndarray:
 
 def _within_ages(cohort: Cohort) -> Cohort:
     age, advice = cohort.people["age"], "Check `ages`, and that age is in years."
+    if cohort.arm:  # A birthday must not take anyone out of a trial.
+        age = age.groupby(cohort.people["id"]).transform("min")
     if cohort.study.ages is None:
         return _keep(cohort, age >= ADULT_AGE, f"Younger than {ADULT_AGE}", advice)
     youngest, oldest = cohort.study.ages

@@ -53,6 +53,7 @@ class Cohort:
     inputs: the markers that clocks may use, in catalogue order.
     exposures, endpoints: in the study's order, so the first of each is the headline.
     arm: a trial's arm, as a categorical exposure.
+    randomised: the arm of each person in a trial's table, before anyone was excluded.
     hidden: the values that `features` leaves out, so that a marker's presence can't tell age.
     excluded: the people whom the study is about, but whose markers kept them out of it.
     sampling_units: each `stratum` and `psu` in the table before any exclusion, which a
@@ -71,6 +72,7 @@ class Cohort:
     exposures: list[Exposure] = field(default_factory=list)
     endpoints: list[Endpoint] = field(default_factory=list)
     arm: Exposure | None = None
+    randomised: pd.Series | None = None
     variables: dict[str, Variable] = field(default_factory=dict)
     hidden: pd.DataFrame | None = None
     excluded: "Cohort | None" = None

@@ -1,0 +1,145 @@
+"""Each later visit beside the person's baseline, on the markers that the two share."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from bioage.chapters.change.schedule import Schedule
+from bioage.clocks.scores import Scores
+from bioage.cohort.exposure import Exposure
+from bioage.cohort.frames import analysis_frame, design_of, first_visits
+from bioage.cohort.model import Cohort
+from bioage.stats.design import Design
+from bioage.stats.splines import choose_knots
+from bioage.stats.terms import Spline, adjuster_columns
+
+FEWEST_FOR_A_BEND = 200  # People at baseline. With fewer, the reference curve is a straight line.
+NARROWEST_AGES = 2.0  # The SD of ages at baseline, below which they give no curve.
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    """One clock's changes. Both frames keep the cohort's own index.
+
+    baseline: each person's baseline visit, with its `acceleration`.
+    later: a row for each later visit, whose cohort columns are those of the *baseline* visit. It
+        adds `baseline_row`, `elapsed` (years), `occasion`, acceleration `before` and `after` on
+        the shared markers, their difference `change`, `unlimited_change`, and `rise` (the change
+        in biological age itself).
+    """
+
+    cohort: Cohort
+    scores: Scores
+    baseline: pd.DataFrame
+    later: pd.DataFrame
+
+    @classmethod
+    def of(cls, cohort: Cohort, scores: Scores, schedule: Schedule) -> "Paired":
+        """Return the changes from a trial's baseline, or else from the first visit with a score."""
+        scored = analysis_frame(cohort).astype({"sex": "category"})[scores.predicted.notna()]
+        baseline = (
+            scored[schedule.is_baseline[scored.index]] if cohort.arm else first_visits(scored)
+        )
+        position = pd.Index(baseline["id"]).get_indexer(pd.Index(scored["id"]))
+        # Position -1, for someone without a baseline, picks the infinity.
+        is_later = scored["visit"] > np.append(baseline["visit"], np.inf)[position]
+        later = baseline.iloc[position[is_later]].reset_index(names="baseline_row")
+        later = later.set_axis(scored.index[is_later])
+        rows, baseline_rows = later.index, pd.Index(later["baseline_row"])
+
+        before, after = _on_shared_markers(cohort, scores, baseline_rows, rows)
+        expected = _reference_curve(cohort, scores, baseline.index)
+        unlimited = scores.predicted - expected
+        limits = replace(scores, unlimited=unlimited).limits
+        start, end = before - expected[baseline_rows].to_numpy(), after - expected[rows].to_numpy()
+        later = later.assign(
+            visit=cohort.people["visit"],
+            elapsed=schedule.years[rows] - schedule.years[baseline_rows].to_numpy(),
+            occasion=schedule.occasion,
+            before=start.clip(*limits),
+            after=end.clip(*limits),
+            unlimited_before=start,
+            unlimited_change=end - start,
+        )
+        change = later["after"] - later["before"]
+        later = later.assign(change=change, rise=change + (after - end) - (before - start))
+        baseline = baseline.assign(acceleration=unlimited.clip(*limits))
+        return cls(cohort, scores, baseline, later.dropna(subset="change"))
+
+    @cached_property
+    def second_visits(self) -> pd.DataFrame:
+        """Each person's earliest row of `later`."""
+        return first_visits(self.later)
+
+    @property
+    def people_limited(self) -> int:
+        """How many people had a change that the limits on acceleration altered."""
+        later = self.later
+        return later["id"][~np.isclose(later["change"], later["unlimited_change"])].nunique()
+
+    def design(self, exposure: Exposure | None = None) -> Design:
+        """Return the design of an analysis that has one row for each person."""
+        return design_of(replace(self.cohort, people=self.baseline), exposure)
+
+    def shared_markers(self, later: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return the clock's inputs at baseline and at these later visits, where both have them."""
+        return _shared_inputs(
+            self.cohort, self.scores, pd.Index(later["baseline_row"]), later.index
+        )
+
+
+def has_spread_of_ages(ages: pd.Series) -> bool:
+    """Return whether these ages at baseline differ enough to give a reference curve."""
+    return bool(ages.std() >= NARROWEST_AGES)
+
+
+def _reference_curve(cohort: Cohort, scores: Scores, baseline_rows: pd.Index) -> pd.Series:
+    """The usual value at each row's age and sex, learned from baseline visits alone.
+
+    A curve through every visit would take up part of a change that everyone shared, and all of it
+    in a cohort of one age. Such a cohort is set against chronological age.
+    """
+    people = cohort.people
+    ages, sexes = people["age"][baseline_rows], people["sex"][baseline_rows]
+    offset, terms = np.zeros(len(people)), list[str | Spline](["sex"])
+    if has_spread_of_ages(ages):
+        knots = choose_knots(ages.to_numpy(float), 3 if len(ages) >= FEWEST_FOR_A_BEND else 1)
+        by_sex = sexes.value_counts().min() >= FEWEST_FOR_A_BEND
+        terms.append(Spline("age", by="sex" if by_sex else None, knots=tuple(knots)))
+    elif scores.clock.in_years:
+        offset = people["age"].to_numpy(float)
+    basis = np.column_stack([np.ones(len(people)), *adjuster_columns(people, terms)])
+    # Limited values, so that no handful of people bends the curve.
+    values = (scores.predicted - scores.unlimited + scores.acceleration - offset)[baseline_rows]
+    coefficients = np.linalg.lstsq(basis[baseline_rows], values)[0]
+    return pd.Series(offset + basis @ coefficients, people.index)
+
+
+def _shared_inputs(
+    cohort: Cohort, scores: Scores, baseline_rows: pd.Index, rows: pd.Index
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    inputs, markers = scores.inputs(cohort), list(scores.clock.markers)
+    before, after = inputs.loc[baseline_rows], inputs.loc[rows]
+    unshared = before[markers].isna().to_numpy() | after[markers].isna().to_numpy()
+    for visit in (before, after):
+        visit[markers] = visit[markers].mask(unshared)
+    return before, after
+
+
+def _on_shared_markers(
+    cohort: Cohort, scores: Scores, baseline_rows: pd.Index, rows: pd.Index
+) -> tuple[np.ndarray, np.ndarray]:
+    """Both visits' values. Where they differ in their markers, both are scored again."""
+    clock = scores.clock
+    values = [scores.predicted[each].to_numpy(copy=True) for each in (baseline_rows, rows)]
+    measured = scores.inputs(cohort)[list(clock.markers)].notna().to_numpy()
+    differs = (measured[baseline_rows] != measured[rows]).any(axis=1)
+    if differs.any():
+        shared = (measured[baseline_rows] & measured[rows]).sum(axis=1)
+        has_enough = shared[differs] >= clock.markers_needed
+        visits = _shared_inputs(cohort, scores, baseline_rows[differs], rows[differs])
+        for found, inputs in zip(values, visits, strict=True):
+            found[differs] = np.where(has_enough, scores.score_again(inputs), np.nan)
+    return values[0], values[1]
