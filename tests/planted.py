@@ -31,6 +31,8 @@ def planted_cohort(variant, rows=500, visits=1, **settings):
     table["job"] = table["job"].astype(object)
     for column, name in {"smoking": "hookah", "job": "astronaut", "site": "lighthouse"}.items():
         plant(column, name)
+    table["arm"] = np.where(table["id"] % 4 < 2, "placebo", "drug")
+    table["dose"] = np.sqrt(table["id"] * 37 % 101)
     table["gout"] = few(people["hypertension"].eq(1)) * 1
 
     follow_up = simulation.settings["survival"]
@@ -64,6 +66,8 @@ def planted_cohort(variant, rows=500, visits=1, **settings):
         "diseases": ["hypertension", "cancer", "gout"],
         "covariates": ["job"],
         "groups": ["site"],
+        "scan": ["dose"],
+        "mediation": ["death"],
         "subgroups": ["sex", "job", "gout"],
         "exclude": [{"column": "service", "values": ["submariner"]}],
     }

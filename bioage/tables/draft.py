@@ -28,6 +28,8 @@ class DraftTable:
         self._reads_small = {name: np.zeros(len(self.places), bool) for name in self.counts}
         for count in self.counts.values():
             self._hide_census_groups(count)
+        self._census_hides = {name: count.hidden.copy() for name, count in self.counts.items()}
+        for count in self.counts.values():
             self._hide_small_counts(count)
         self._hide_revealing_causes()
 
@@ -36,9 +38,9 @@ class DraftTable:
         self._hide_within_rows()
         for count in self.counts.values():
             self._hide_small_remainders(count)
-            cover = hide_more(
-                count.hidden, count.secret, count.sums, count.values, self.smallest_group
-            )
+            # The choice of covers is published, so it must not depend on what the census hides.
+            sizes = np.where(self._census_hides[count.name], 2 * self.smallest_group, count.values)
+            cover = hide_more(count.hidden, count.secret, count.sums, sizes, self.smallest_group)
             count.hidden, count.secret[:] = cover.hidden, False
             self._reads_small[count.name] &= ~cover.blurred
 

@@ -8,12 +8,16 @@ from matplotlib.text import Text
 from planted import RARE_NAMES, planted_cohort
 from words import whole_report
 
+from bioage.cohort.simulate import simulated_cohort
 from bioage.documents.figures.registry import drawings
 from bioage.pipeline import run_study
 from bioage.tables.marks import printable
 
 pytestmark = pytest.mark.slow
-SCENARIOS = {"one visit": {}, "three visits": {"rows": 300, "visits": 3}}
+SCENARIOS = {
+    "cohort": {},
+    "trial": {"rows": 300, "visits": 3, "trial": {"arm": "arm", "reference": "placebo"}},
+}
 
 
 @pytest.fixture(scope="module", params=SCENARIOS)
@@ -32,7 +36,8 @@ def declared_tables(results):
 
 def pattern(shape, table):
     """Each row's keys and printed counts, and which statistics a small group's row has."""
-    shown = printable(table).filter(items=[*shape.keys, *shape.all_counts]).map(str)
+    shown = printable(table).filter(items=[*shape.keys, *shape.all_counts])
+    shown = shown.map(lambda cell: str(cell).removesuffix(".0"))
     given = table.filter(items=[*shape.statistics, *shape.shares]).notna()
     given = given.mul(shown.filter(items=shape.counts).eq("<5").any(axis=1), axis=0)
     return {tuple(row.items()) for row in shown.join(given).to_dict("records")}
@@ -85,3 +90,11 @@ def test_no_rare_level_is_named_anywhere(pair):
 def test_the_main_estimates_survive(pair):
     rows = pair[0].tables["associations"].query("outcome == 'hypertension' and model == 'adjusted'")
     assert len(rows) and pd.notna(rows["estimate"]).all()
+
+
+@pytest.mark.parametrize("people", [40, 60])
+def test_a_small_study_keeps_its_main_estimate(people):
+    cohort = simulated_cohort(people, study={"clock": "panelage", "clocks": []})
+    table = run_study(cohort, ["exposure"], jobs=1).tables["exposure_models"]
+    main = table.query("clock == 'panelage' and term == 'current' and measure == 'gap_years'")
+    assert len(main) and main["estimate"].notna().all()
