@@ -5,10 +5,13 @@ import pandas as pd
 from bioage.cohort.endpoint import Endpoint
 from bioage.cohort.read_events import is_all_cause_death, is_fatal, label_of, read_events, read_flag
 from bioage.cohort.read_follow_up import follow_up_from_dates, follow_up_from_durations
+from bioage.reading.durations import IN_A_YEAR
 from bioage.reading.people import Identity
 from bioage.reading.table import Table
 from bioage.study.questions import EndpointSettings, Variable
 from bioage.study.settings import Study
+
+_HALF_A_DAY = 0.5 / IN_A_YEAR["days"]
 
 
 def read_endpoint(
@@ -31,7 +34,8 @@ def read_endpoint(
         entry = people["age"] + entry - rows["visited"]
     if entry.gt(0).any():
         columns[f"entry: {label}"] = entry.where(rows["time"].notna())
-        columns[f"exit: {label}"] = entry + rows["time"]
+        # Someone who left on the day of their visit would otherwise never be at risk.
+        columns[f"exit: {label}"] = entry + rows["time"].mask(rows["time"].eq(0), _HALF_A_DAY)
     if study.time_scale != "age" and rows["visited"].fillna(0).ne(0).any():
         columns[f"age: {label}"] = people["age"] - rows["visited"]
     for part in ("competing", "prevalent"):

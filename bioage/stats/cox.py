@@ -12,8 +12,9 @@ from bioage.stats.follow_up import FollowUp, Spans, robust_covariance
 from bioage.stats.incidence import IncidenceCurve
 from bioage.stats.model_matrix import ModelMatrix, model_matrix
 from bioage.stats.partial_likelihood import PartialLikelihood, RiskSets, SubdistributionLikelihood
-from bioage.stats.terms import Adjusters, Label, Terms, columns_of, labels_of, listed
-from bioage.stats.tidy import NotEstimable, joint_wald, result
+from bioage.stats.terms import Adjusters, Label, Term, Terms, columns_of, labels_of, listed
+from bioage.stats.tidy import NotEstimable, Row, joint_wald, result
+from bioage.stats.unequal_weights import Levers
 
 
 def cox(
@@ -76,26 +77,10 @@ def proportional_hazards(
         model = problem.solve()
     except NotEstimable as why:
         return pd.DataFrame({"term": str(term)} | result(sample.n, str(why)) for term in names)
-    likelihood, sets = model.likelihood, model.sets
-    trend = _kaplan_meier_time(problem.spans, likelihood.events)
-    score, shared = likelihood.score(sets, trend), likelihood.information(sets, trend)
-    rows = []
-    for term in names:
-        tested = [j - 1 for label, j in model.matrix.position.items() if label[0] == term]
-        if not tested:
-            rows.append({"term": str(term)} | result(sample.n, "the term could not be estimated"))
-            continue
-        explained = model.bread @ shared[:, tested]
-        if design.is_independent:
-            whole = likelihood.information(sets, trend**2)[np.ix_(tested, tested)]
-            covariance = whole - shared[tested] @ explained
-        else:
-            residuals = likelihood.score_residuals(sets, np.eye(len(score))[:, tested], trend)
-            residuals -= likelihood.score_residuals(sets, explained)
-            covariance = robust_covariance(sample, residuals)
-        df = sample.df if design.is_survey else np.inf
-        rows.append({"term": str(term)} | joint_wald(score[tested], covariance, sample.n, df))
-    return pd.DataFrame(rows)
+    trend = _kaplan_meier_time(problem.spans, model.likelihood.events)
+    return pd.DataFrame(
+        {"term": str(term)} | _trend_test(sample, model, term, trend) for term in names
+    )
 
 
 @dataclass(frozen=True)
@@ -171,6 +156,29 @@ def _fit(problem: _Problem, subdistribution: bool = False) -> Fit:
     df, note = sample.residual_df(len(bread)) if design.is_survey else (np.inf, "")
     estimates = selector @ model.coefficients
     return Fit.of(sample, model.matrix, labels, estimates, covariance, df, True, note, extras)
+
+
+def _trend_test(sample: Sample, model: _Solution, term: Term, trend: np.ndarray) -> Row:
+    """The score test that a term's coefficients don't change along `trend`."""
+    position = {label: j - 1 for label, j in model.matrix.position.items() if label[0] == term}
+    if not position:
+        return result(sample.n, "the term could not be estimated")
+    df, levers = sample.df if sample.design.is_survey else np.inf, Levers.of(sample, model.matrix)
+    try:
+        df = min(levers.allowance({label: 1}, df).df for label in position)
+    except NotEstimable as why:
+        return result(sample.n, str(why))
+    likelihood, sets, tested = model.likelihood, model.sets, list(position.values())
+    score, shared = likelihood.score(sets, trend), likelihood.information(sets, trend)
+    explained = model.bread @ shared[:, tested]
+    if sample.design.is_independent:
+        whole = likelihood.information(sets, trend**2)[np.ix_(tested, tested)]
+        covariance = whole - shared[tested] @ explained
+    else:
+        residuals = likelihood.score_residuals(sets, np.eye(len(score))[:, tested], trend)
+        residuals -= likelihood.score_residuals(sets, explained)
+        covariance = robust_covariance(sample, residuals)
+    return joint_wald(score[tested], covariance, sample.n, df)
 
 
 def _kaplan_meier_time(spans: Spans, events: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.stats.design import Design, Sample
+from bioage.stats.tidy import NotEstimable
 from bioage.stats.unequal_weights import Allowance, allowance
 
 # Sums such as age + months / 12 differ in their last bits, which must not break a tie.
@@ -89,6 +90,14 @@ def allowance_for(sample: Sample, event: np.ndarray, *groups: np.ndarray) -> All
     return allowance(
         sample, shares, shares, sample.df if sample.design.is_survey else np.inf, event
     )
+
+
+def interval_allowance(sample: Sample, event: np.ndarray) -> Allowance:
+    """Return `allowance_for` everyone. Where that refuses, the df are NaN: no interval."""
+    try:
+        return allowance_for(sample, event) if event.any() else Allowance(np.nan, "")
+    except NotEstimable as why:
+        return Allowance(np.nan, str(why))
 
 
 def robust_covariance(sample: Sample, influence: np.ndarray) -> np.ndarray:

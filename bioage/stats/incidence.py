@@ -11,11 +11,18 @@ import numpy as np
 import pandas as pd
 
 from bioage.stats.design import INDEPENDENT, Design, Sample
-from bioage.stats.follow_up import FollowUp, Spans, allowance_for, robust_covariance
+from bioage.stats.follow_up import (
+    FollowUp,
+    Spans,
+    allowance_for,
+    interval_allowance,
+    robust_covariance,
+)
 from bioage.stats.groups import subgroups
 from bioage.stats.model_matrix import FEWEST_EVENTS_IN_LEVEL
 from bioage.stats.risk_sets import stretches_over
 from bioage.stats.tidy import NotEstimable, Row, critical_value, interval, result, wald
+from bioage.stats.unequal_weights import Allowance
 
 NOBODY_LEFT = "nobody was followed this long"
 
@@ -82,7 +89,8 @@ def cumulative_incidence(
     for key, member in subgroups(frame, by):
         sample = follow_up.sample(frame[member], [], design)
         curve = IncidenceCurve(follow_up.spans(sample), sample.weights)
-        rows += [key | {"time": time} | _incidence_at(time, curve, sample) for time in times]
+        allowed = interval_allowance(sample, curve.spans.event)
+        rows += [key | {"time": t} | _incidence_at(t, curve, sample, allowed) for t in times]
     return pd.DataFrame(rows)
 
 
@@ -171,7 +179,7 @@ def _by(time: float, spans: Spans) -> np.ndarray:
     return spans.event & (spans.time <= time)
 
 
-def _incidence_at(time: float, curve: IncidenceCurve, sample: Sample) -> Row:
+def _incidence_at(time: float, curve: IncidenceCurve, sample: Sample, allowed: Allowance) -> Row:
     spans = curve.spans
     at_risk = sample.people((spans.entry < time) & (spans.time >= time))
     row = result(sample.n, at_risk=at_risk, events=sample.people(_by(time, spans)))
@@ -183,10 +191,9 @@ def _incidence_at(time: float, curve: IncidenceCurve, sample: Sample) -> Row:
         return row | {"estimate": risk, "note": "no interval, as none or all had an event"}
     influence = None if _uses_greenwood(sample, spans) else curve.influence(reached)
     se = _standard_error(sample, spans, influence, curve.greenwood(reached))
-    df = sample.df if sample.design.is_survey else np.inf
-    reach = critical_value(df) * se / ((1 - risk) * -np.log1p(-risk))
+    reach = critical_value(allowed.df) * se / ((1 - risk) * -np.log1p(-risk))
     low, high = 1 - (1 - risk) ** np.exp([-reach, reach])
-    return row | {"estimate": risk, "ci_low": low, "ci_high": high, "se": se}
+    return row | {"estimate": risk, "ci_low": low, "ci_high": high, "se": se, "note": allowed.note}
 
 
 def _uses_greenwood(sample: Sample, spans: Spans) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special
 
 from bioage.stats.design import INDEPENDENT, Design, Sample
-from bioage.stats.follow_up import FollowUp
+from bioage.stats.follow_up import FollowUp, interval_allowance
 from bioage.stats.groups import subgroups
 from bioage.stats.tidy import Row, exponentiated, interval, result
 
@@ -46,7 +46,8 @@ def _rate(sample: Sample, follow_up: FollowUp) -> Row:
         row = result(sample.n, estimate=events / time, ci_low=low / time, ci_high=high / time)
     elif events:
         se = sample.se(sample.weights * (spans.event / events - at_risk / time))
-        row = exponentiated(interval(np.log(events / time), se, sample.n, sample.df))
+        allowed = interval_allowance(sample, spans.event)
+        row = exponentiated(interval(np.log(events / time), se, sample.n, *allowed))
     else:
         row = result(sample.n, "no interval, as nobody had an event", estimate=0.0)
     return row | counts

@@ -39,11 +39,11 @@ def simulated(rows, **options):
     return table, simulation.settings
 
 
-def run(table, settings, cache, **changes):
+def run(table, settings, cache, jobs=1, **changes):
     usual = {"clock": {"column": "true_age"}, "clocks": [], "survival": DEATH}
     settings = {name: value for name, value in settings.items() if name != "covariates"}
     cohort = load_cohort(Study.model_validate(settings | usual | changes), table)
-    return run_study(cohort, ["mortality"], "quick", cache=cache, jobs=1)
+    return run_study(cohort, ["mortality"], "quick", cache=cache, jobs=jobs)
 
 
 def rows_of(results, table, **keys):
@@ -287,12 +287,34 @@ def test_few_early_deaths_or_other_causes_cannot_be_had_by_subtraction(small, ca
     whole_report(found)
 
 
+def test_few_prevalent_cases_cannot_be_had_from_the_quartiles(small, cache):
+    table, settings = small
+    found = run(
+        table.assign(had_gout=(table.index < 8) * 1), settings, cache, survival=[DEATH, GOUT]
+    )
+    for name in ("quartile_rates", "survival_curves"):
+        sizes = found.tables[name].groupby(["clock", "quartile"])["n"]
+        assert (
+            sizes.max().notna().all() and not (sizes.max() - sizes.min()).isin([1, 2, 3, 4]).any()
+        )
+
+
+def test_an_endpoint_that_nobody_was_followed_for_spoils_no_other(small, cache):
+    table, settings = small
+    found = run(table.assign(had_gout=1), settings, cache, survival=[DEATH, GOUT])
+    assert ratio(found).ci_low > 1
+    assert "For gout, the HR per SD was not estimable (too few" in " ".join(
+        whole_report(found).split()
+    )
+
+
 def test_age_can_be_the_time_scale(small, cache):
     table, settings = small
+    table = table.assign(followup_years=table["followup_years"].where(table.index % 50 > 0, 0))
     found = run(table, settings, cache, time_scale="age", exposure=[])
     rows = with_ages(table, found)
     columns = pd.get_dummies(rows[["acceleration", "sex"]], drop_first=True, dtype=float)
-    ends = (rows["age"] + rows["followup_years"]).round(8)
+    ends = (rows["age"] + rows["followup_years"].replace(0, 0.5 / 365.25)).round(8)
     # statsmodels has people at risk at the moment of entry, and R doesn't.
     fit = PHReg(ends, columns, rows["died"], entry=rows["age"] + 1e-7, ties="efron").fit()
     assert np.log(ratio(found, model="age_sex", per="year").estimate) == pytest.approx(
@@ -364,3 +386,14 @@ def test_the_cohorts_own_mortality_clock_is_calibrated(large, cache):
     flat = table.assign(predicted=table["estimate"].where(table["group"].eq("all"), 0.999))
     chapter = replace(chapter, tables=chapter.tables | {"mortality_calibration": flat})
     assert "interval in 0 of" in words(replace(found, chapters={"mortality": chapter}), "mortality")
+
+
+@pytest.mark.slow
+def test_the_workers_give_the_same_tables(small, tmp_path, monkeypatch):
+    questions = {"survival": [DEATH, CARDIAC], "subgroups": ["sex"]}
+    expected = run(*small, tmp_path, **questions).tables
+    monkeypatch.setattr("bioage.chapters.mortality.tasks.FEWEST_ROWS_FOR_WORKERS", 0)
+    found = run(*small, tmp_path, jobs=2, **questions).tables
+    assert list(found) == list(expected)
+    for name, table in expected.items():
+        pd.testing.assert_frame_equal(found[name], table)

@@ -195,6 +195,20 @@ def test_fine_gray_is_cox_where_nothing_competes(followed, sampled):
     pd.testing.assert_frame_equal(found, cox(rows, follow_up, "x", design=sampled))
 
 
+def test_a_few_huge_weights_leave_no_interval_and_no_test(followed):
+    rows = followed.assign(weight=np.where(followed.index < 4, 1e4, 1))
+    tables = [
+        proportional_hazards(rows, LATE, "x", design=WEIGHTED),
+        concordance(rows, LATE, "x", WEIGHTED),
+        cumulative_incidence(rows, LATE, [40], design=WEIGHTED),
+        restricted_means(rows, LATE, 40, "z", WEIGHTED).tail(1),
+        event_rates(rows, LATE, design=WEIGHTED),
+    ]
+    table = pd.concat(tables)
+    assert table[["ci_low", "p"]].isna().all(axis=None)
+    assert table.note.str.contains("unequal weights").all()
+
+
 @pytest.mark.parametrize("rows", [0, 1, 30])
 def test_no_events_give_reasons_and_no_numbers(followed, rows):
     few = followed.head(rows).assign(event=False, other=False)

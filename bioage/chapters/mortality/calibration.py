@@ -23,7 +23,10 @@ def calibration(followed: Followed, risks: pd.DataFrame) -> pd.DataFrame:
         people = followed.assign(risk=risks[horizon]).having(["risk"]).rows
         if people[endpoint.time].ge(horizon).sum() < enough:
             continue
-        groups = [(POOLED, people), *people.groupby(_risk_groups(people["risk"].to_numpy()))]
+        died = people[endpoint.event].eq(1) & people[endpoint.time].le(horizon)
+        smallest_group = followed.cohort.study.smallest_group
+        numbers = _risk_groups(people["risk"].to_numpy(), died.to_numpy(), smallest_group)
+        groups = [(POOLED, people), *people.groupby(numbers)]
         for group, members in groups:
             observed = cumulative_incidence(members, endpoint.since_visit, [horizon], (), design)
             sample = design.sample(members, ["risk"])
@@ -36,13 +39,14 @@ def calibration(followed: Followed, risks: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _risk_groups(risk: np.ndarray) -> np.ndarray:
-    """Tenths of risk, each joined to the next until enough deaths are expected to judge it by."""
+def _risk_groups(risk: np.ndarray, died: np.ndarray, smallest_group: int) -> np.ndarray:
+    """Tenths of risk, each joined to the next until it has deaths enough to judge and show."""
     tenth = quantile_groups(risk, 10) - 1
-    numbers, number, gathered = [], 1, 0.0
-    for expected in np.bincount(tenth, risk):
+    numbers, number, gathered = [], 1, np.zeros(2)
+    for deaths in zip(np.bincount(tenth, risk), np.bincount(tenth, died), strict=True):
         numbers.append(number)
-        gathered += expected
-        if gathered >= FEWEST_EXPECTED_DEATHS:
-            number, gathered = number + 1, 0.0
+        gathered += deaths
+        expected, observed = gathered
+        if expected >= FEWEST_EXPECTED_DEATHS and not 0 < observed < smallest_group:
+            number, gathered = number + 1, np.zeros(2)
     return np.minimum(numbers, max(number - 1, 1))[tenth]

@@ -75,7 +75,7 @@ def quartile_means(in_quartiles: Followed) -> pd.DataFrame:
 
 def round_times(time: pd.Series) -> np.ndarray:
     """Return round times from zero that span the follow-up."""
-    longest, spacing = time.quantile(0.99), _tick_spacing(time)
+    longest, spacing = time.quantile(0.99) if len(time) else 0, _tick_spacing(time)
     return np.round(spacing * np.arange(min(longest // spacing, _MOST_TICKS) + 1), 2)
 
 

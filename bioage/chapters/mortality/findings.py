@@ -1,6 +1,6 @@
 """The numbers and verdicts that the chapter's templates print."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,8 @@ from bioage.chapters.mortality.tables import COMMON, HAZARD_RATIO, WITH_ACCELERA
 from bioage.cohort.endpoint import Endpoint
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
-from bioage.tables.shape import POOLED
+from bioage.tables.marks import mark_of
+from bioage.tables.shape import POOLED, WITHHELD
 
 _NO_ESTIMATE = {"estimate": float("nan"), "ci_low": float("nan"), "ci_high": float("nan")}
 
@@ -123,7 +124,7 @@ class EndpointFindings:
     def ratio(self, **keys: str) -> Estimate:
         """Return the ratio in the row that `fitted` finds."""
         digits = 3 if keys.get("per") == "year" else 2
-        return Estimate.of(self.fitted(**keys), null=1, digits=digits)
+        return _with_reason(self.fitted(**keys), "estimate", null=1, digits=digits)
 
     def by_direction(self, clocks: list[str]) -> dict[str, list[str]]:
         """Return these clocks, grouped by the direction of their hazard ratios."""
@@ -151,7 +152,7 @@ class EndpointFindings:
     def gain(self, clock: str, split: str = POOLED, column: str = "c_gain_spline") -> Estimate:
         """Return a clock's gain in C-index as a spline, or another `column` of mortality.csv."""
         row = self.row("mortality", clock=clock, split=split)
-        return Estimate.of(row, column, digits=3) if row else Estimate.of(_NO_ESTIMATE)
+        return _with_reason(row, column, digits=3) if row else Estimate.of(_NO_ESTIMATE)
 
     @property
     def gains_by_direction(self) -> dict[str, list[str]]:
@@ -187,6 +188,14 @@ class EndpointFindings:
         """Return an exposure's hazard ratio in the last model, and then with acceleration in it."""
         rows = self.rows("exposure_hazards", exposure=exposure, term=term).to_dict("records")
         return Estimate.of(rows[-2], null=1), Estimate.of(rows[-1], null=1)
+
+
+def _with_reason(row: dict[Any, Any], column: str, **settings: Any) -> Estimate:
+    """An estimate that the rule on small groups took away has no note of its own."""
+    estimate = Estimate.of(row, column, **settings)
+    if estimate.is_known or estimate.note or not mark_of(row, "events"):
+        return estimate
+    return replace(estimate, note=WITHHELD)
 
 
 def _grouped(estimates: dict[str, Estimate]) -> dict[str, list[str]]:

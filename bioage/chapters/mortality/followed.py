@@ -100,7 +100,7 @@ class Followed:
 
     def fine_gray(self, terms: Terms, model: str) -> Fit:
         """Return subdistribution hazard ratios, whose time scale is always time since the visit."""
-        adjust = ["sex", AGE, *self.models[model]]
+        adjust: Adjusters = ["sex", AGE, *self.models[model]]
         return fit_fine_gray(self.rows, self.endpoint.since_visit, terms, adjust, self.design)
 
 

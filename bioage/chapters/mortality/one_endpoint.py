@@ -14,6 +14,7 @@ from bioage.chapters.mortality.exposures import exposure_tables
 from bioage.chapters.mortality.followed import Acceleration, Followed
 from bioage.chapters.mortality.hazards import labelled
 from bioage.chapters.mortality.subgroups import subgroup_ratios
+from bioage.chapters.mortality.tables import Tables
 from bioage.chapters.mortality.tasks import run_tasks
 from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.ingredients import ingredients_of
@@ -23,8 +24,6 @@ from bioage.cohort.endpoint import Endpoint
 from bioage.cohort.frames import subgroup_levels
 from bioage.stats.terms import FEWEST_EVENTS
 from bioage.study.questions import Outcome
-
-type Tables = dict[str, pd.DataFrame]
 
 
 @dataclass(frozen=True)

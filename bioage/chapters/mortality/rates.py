@@ -3,7 +3,7 @@
 import pandas as pd
 
 from bioage.chapters.mortality.followed import Followed
-from bioage.chapters.mortality.tables import QUARTILES
+from bioage.chapters.mortality.tables import QUARTILES, Tables
 from bioage.cohort.frames import first_visits
 from bioage.stats.person_years import event_rates
 
@@ -26,6 +26,29 @@ def quartile_rates(in_quartiles: Followed) -> pd.DataFrame:
     """Return each quartile's people, events, person-years and rate."""
     rates = _rates(in_quartiles, ["quartile"]).drop(columns="competing_events")
     return rates.assign(quartile=rates["quartile"].map(quartile_number))
+
+
+def without_telling_sizes(tables: Tables, smallest_group: int) -> Tables:
+    """Return the tables without quartile sizes that are a few people from another endpoint's.
+
+    Such a difference would be the few in a quartile who already had one of the endpoints.
+    """
+    if "quartile_rates" not in tables:
+        return tables
+    sizes, keys = tables["quartile_rates"], ["endpoint", "clock"]
+    pairs = sizes.reset_index().merge(
+        sizes.reset_index(), on=["clock", "quartile"], suffixes=("", "_other")
+    )
+    is_near = (pairs["n"] - pairs["n_other"]).abs().between(1, smallest_group - 1)
+    telling = pd.MultiIndex.from_frame(
+        pairs.loc[is_near & pairs["index"].gt(pairs["index_other"]), keys]
+    )
+    blanked = {}
+    for name in {"quartile_rates", "survival_curves"} & tables.keys():
+        table = tables[name]
+        is_shown = pd.Series(~pd.MultiIndex.from_frame(table[keys]).isin(telling), table.index)
+        blanked[name] = table.assign(**table.filter(["n", "n_at_risk"]).where(is_shown, axis=0))
+    return tables | blanked
 
 
 def quartile_number(name: str) -> int:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import pandas as pd
+
 from bioage.tables.shape import ESTIMATE_COLUMNS, Contrast, Levels, ResultTable, with_bounds
 
 # The values of `model`, besides `model_2`, `model_3`, ... between the first and the last.
@@ -13,6 +15,7 @@ EVERYONE, COMMON = "everyone", "common"
 # The values of `measure`.
 HAZARD_RATIO, SUBDISTRIBUTION = "hazard_ratio", "subdistribution"
 QUARTILES = ["Q1", "Q2", "Q3", "Q4"]
+type Tables = dict[str, pd.DataFrame]
 
 
 def _about_events(name: str, keys: list[str], **shape: Any) -> ResultTable:
@@ -130,8 +133,7 @@ TABLES = [
         keys=["endpoint", "horizon", "group"],
         counts=["n", "deaths"],
         parts={"deaths": "n"},
-        statistics=["predicted"],
-        shares=["estimate", "ci_low", "ci_high"],
+        statistics=["estimate", "ci_low", "ci_high", "predicted"],
         text=["note"],
         totals=["group"],
         about=["endpoint"],
