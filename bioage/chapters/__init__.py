@@ -10,8 +10,10 @@ CHAPTERS = [
     "imputation",
     "clocks",
     "exposure",
+    "scan",
     "health",
     "mortality",
+    "mediation",
     "change",
     "external",
 ]

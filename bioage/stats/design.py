@@ -192,12 +192,21 @@ class Sample:
         """Return one estimate's standard error, or NaN if the design can give none."""
         return float(np.sqrt(self.covariance(influence)[0, 0])) if self.df > 0 else np.nan
 
-    def residual_df(self, parameters: int) -> tuple[float, str]:
-        """Return a survey model's degrees of freedom, as in R, and a note if they ran out."""
-        left = self.df + 1 - parameters
-        if left > 0:
+    def units_and_df(self, among: np.ndarray) -> tuple[int, int]:
+        """Return the `units` and `df` that a sample of the marked rows alone would have."""
+        seen = np.bincount(self._unit, among, self.units) > 0
+        units = int(np.count_nonzero(seen))
+        return units, units - int(np.count_nonzero(np.bincount(self._stratum_of_unit, seen)))
+
+    def residual_df(self, parameters: int, df: int | None = None) -> tuple[float, str]:
+        """Return a survey model's degrees of freedom, as in R, and a note if they ran out.
+
+        `df` is that of the model's own rows, if they are only some of the sample's.
+        """
+        df = self.df if df is None else df
+        if (left := df + 1 - parameters) > 0:
             return left, ""
-        return self.df, "the design's degrees of freedom are used, as covariates would leave none"
+        return df, "the design's degrees of freedom are used, as covariates would leave none"
 
 
 def summing_matrix(group: np.ndarray, groups: int) -> "sparse.csc_array":

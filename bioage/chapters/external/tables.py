@@ -63,7 +63,11 @@ TABLES = [
         text=["unit", "note"],
         groups=[
             Contrast(
-                "level", named_in="exposure", level_count="n_exposed", reference_count="n_reference", pair_count="n"
+                "level",
+                named_in="exposure",
+                level_count="n_exposed",
+                reference_count="n_reference",
+                pair_count="n",
             )
         ],
         about=["cohort", "exposure"],

@@ -1,0 +1,22 @@
+"""How much of an exposure's association with an outcome runs through age acceleration?"""
+
+from bioage.chapter import Chapter
+from bioage.chapters.mediation.tables import MEDIATION, PATHS
+from bioage.cohort.model import Cohort
+from bioage.documents.templates import message
+
+
+def needs(cohort: Cohort) -> str | None:
+    """Return a message unless the study has an exposure and names outcomes for mediation."""
+    if not cohort.study.mediation:
+        return message("mediation", "no_setting")
+    return None if cohort.exposures else message("mediation", "no_exposure")
+
+
+CHAPTER = Chapter(
+    __name__,
+    [MEDIATION, PATHS],
+    needs,
+    checklist={"strobe": [17]},
+    asked=lambda cohort: bool(cohort.study.mediation),
+)
