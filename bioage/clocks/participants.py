@@ -48,7 +48,5 @@ def _requirement_of(clock: Clock) -> Requirement:
         return Requirement(f"{clock.label} missing", lambda cohort: cohort.columns[column].notna())
     return Requirement(
         f"Too few of the markers that {clock.label} needs",
-        lambda cohort: (
-            clock.marker_values(cohort.measured).count(axis="columns") >= clock.markers_needed
-        ),
+        lambda cohort: clock.has_enough(clock.marker_values(cohort.measured)),
     )

@@ -227,10 +227,10 @@ def test_every_released_format_gives_its_stored_predictions(version):
 
 
 def test_a_saved_clock_carries_a_column_that_is_not_in_the_catalogue(table, tmp_path):
-    grip = 60 - table["age"] / 2 + np.random.default_rng(0).normal(0, 2, len(table))
+    grip = 60 - table["age"] / 2 + np.random.default_rng(0).normal(0, 6, len(table))
     with_grip = table.filter(regex="^(id|age|sex|albumin|creatinine)").assign(Grip=grip.round(1))
     study = bioage.Study(data="frame", markers=["albumin", "creatinine", "Grip"])
     bioage.train(bioage.load_cohort(study, with_grip), tmp_path / "c", "quick", tmp_path, jobs=1)
     scores = bioage.predict(tmp_path / "c", with_grip)
-    assert scores["biological_age"].corr(scores["age"]) > 0.9
+    assert scores["biological_age"].corr(grip) < -0.85
     assert "so imputed: Grip" in bioage.predict(tmp_path / "c", table).attrs["notes"][0]
