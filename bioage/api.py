@@ -64,7 +64,7 @@ def predict(
     `clock` is a clock, a ready-made clock's name, a saved file, or a list of them. `table` is a
     frame, a file, or a study that names its columns and units. `keep_columns` adds its columns.
     """
-    choices = clock if isinstance(clock, list | tuple) and clock else [clock]
+    choices: Sequence[Any] = clock if isinstance(clock, list | tuple) and clock else [clock]
     for choice in choices:
         _require_type("clock", choice, Clock | PathLike | str, "a clock, its name or its file")
     _require_type("table", table, pd.DataFrame | Study | PathLike | str, "a frame, path or Study")

@@ -27,7 +27,7 @@ def comparison_drawings(comparison: CohortComparison) -> dict[str, Drawing]:
     return found
 
 
-def _accuracy(accuracy: pd.DataFrame, labels: Labels) -> Figure:
+def _accuracy(accuracy: pd.DataFrame, labels: Labels) -> Figure | None:
     height = forest_height(accuracy["cohort"].nunique(), series=2)
     drawn, both = panels(2, height=height, sharey=True)
     for axes, measure in zip(both, ("mae", "r"), strict=True):
@@ -49,7 +49,7 @@ def _accuracy(accuracy: pd.DataFrame, labels: Labels) -> Figure:
     return drawn
 
 
-def _forests(estimates: pd.DataFrame, labels: Labels) -> Figure:
+def _forests(estimates: pd.DataFrame, labels: Labels) -> Figure | None:
     groups = [rows for _, rows in estimates.groupby(QUANTITY, sort=False)]
     height = forest_height(max(map(len, groups))) - 0.1
     drawn, every = panels(len(groups), columns=3 if len(groups) > 4 else 2, height=height)

@@ -25,6 +25,7 @@ from bioage.stats.compared import Compared
 from bioage.stats.effects import gap_years
 from bioage.stats.ranks import q_values
 from bioage.stats.regression import regress
+from bioage.stats.terms import Adjusters
 from bioage.tables.shape import ESTIMATE_COLUMNS
 
 _GAP_COLUMNS = [
@@ -116,7 +117,7 @@ def _gap_rows(side: Side, exposure: Exposure) -> Iterator[dict]:
         scored = frame.assign(acceleration=scores.acceleration)
         for model, adjust in {AGE_AND_SEX: [], ADJUSTED: last.covariates}.items():
             if exposure.is_continuous:
-                adjusters = [compared.age_by_sex, *adjust]
+                adjusters: Adjusters = [compared.age_by_sex, *adjust]
                 rows = regress(scored, "acceleration", exposure.term, adjusters, design)
                 rows = rows.assign(level="unit")
             else:

@@ -42,6 +42,10 @@ def _parameters() -> dict[str, Any]:
     return dict(json.loads(PARAMETERS.read_text(encoding="utf-8"))["clocks"])
 
 
+def _as_arrays(parts: dict[str, Any]) -> dict[str, Any]:
+    return {name: np.array(part) for name, part in parts.items()}
+
+
 @dataclass(frozen=True)
 class _Stored:
     """Scores people with the stored model of their sex."""
@@ -52,7 +56,7 @@ class _Stored:
 
     def __call__(self, people: pd.DataFrame) -> np.ndarray:
         models = {
-            sex == "male": self.model(**{name: np.array(part) for name, part in parts.items()})
+            sex == "male": self.model(**_as_arrays(parts))
             for sex, parts in _parameters()[self.key].items()
         }
         male = people["sex"].map({"female": 0.0, "male": 1.0}).to_numpy(float)
