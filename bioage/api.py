@@ -113,15 +113,11 @@ def read_for_scoring(
     return read_in_detail(study, frame, scoring=True, wanted=wanted, needs_sex=needs_sex)
 
 
-def _require_type(argument: str, value: object, allowed: Any, expected: str) -> None:
-    if not isinstance(value, allowed):
-        raise BioageError(f"`{argument}` must be {expected}, not a {type(value).__name__}.")
-
-
 def figure(results: Results, name: str) -> "Figure":
     """One of the report's figures, by its name in figures/, to show or restyle."""
     from bioage.documents.figures.registry import draw
 
+    _require_type("results", results, Results, "what `run_study` returns")
     return draw(results, name)
 
 
@@ -134,6 +130,14 @@ def write_report(
     """Writes the folder that `bioage report` does, and returns the documents in it."""
     from bioage.documents.publish import publish
 
+    _require_type("results", results, Results, "what `run_study` returns")
+    _require_type("out", out, PathLike | str, "a folder's path")
+    _require_type("formats", formats, list | tuple, 'a list, such as ["html"]')
     return publish(
         results, Path(out), formats, Workers(), None, Path(templates) if templates else None
     )
+
+
+def _require_type(argument: str, value: object, allowed: Any, expected: str) -> None:
+    if not isinstance(value, allowed):
+        raise BioageError(f"`{argument}` must be {expected}, not a {type(value).__name__}.")

@@ -25,6 +25,7 @@ def with_nhanes(shared, tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "markers", "youngest"),
     [("nhanes", 50, 20), ("mamoshina-2019", 23, 20), ("yang-2022", 18, 45)],
@@ -45,6 +46,7 @@ def test_the_cadmium_study_loads_after_its_one_command(shared, tmp_path):
     assert [endpoint.is_death for endpoint in cohort.endpoints] == [False, True]
 
 
+@pytest.mark.slow
 def test_the_walkthrough_runs(monkeypatch):
     notebook = nbformat.read(ANALYSIS / "walkthrough.ipynb", as_version=4)
     assert not any(cell.get("outputs") for cell in notebook.cells)

@@ -77,6 +77,11 @@ class Cohort:
     hidden: pd.DataFrame | None = None
     excluded: "Cohort | None" = None
 
+    def __repr__(self) -> str:
+        """A summary, so that a notebook shows nobody's row."""
+        people = self.people["id"].nunique()
+        return f"<Cohort: {people:,} people, {len(self):,} visits, {len(self.inputs)} markers>"
+
     def __len__(self) -> int:
         return len(self.people)
 
