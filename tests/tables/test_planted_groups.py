@@ -8,9 +8,10 @@ from matplotlib.text import Text
 from planted import RARE_NAMES, planted_cohort
 from words import whole_report
 
-from bioage.cohort.simulate import simulated_cohort
+from bioage.cohort.simulate import simulate, simulated_cohort
 from bioage.documents.figures.registry import drawings
-from bioage.pipeline import run_study
+from bioage.pipeline import load_cohort, run_study
+from bioage.study.settings import Study
 from bioage.tables.marks import printable
 
 pytestmark = pytest.mark.slow
@@ -98,3 +99,12 @@ def test_a_small_study_keeps_its_main_estimate(people):
     table = run_study(cohort, ["exposure"], jobs=1).tables["exposure_models"]
     main = table.query("clock == 'panelage' and term == 'current' and measure == 'gap_years'")
     assert len(main) and main["estimate"].notna().all()
+
+
+def test_a_trial_with_twenty_in_an_arm_keeps_its_main_estimate():
+    simulation = simulate(80, visits=2)
+    table = simulation.table.assign(arm=simulation.table["id"].mod(2).map({0: "a", 1: "b"}))
+    trial = {"clock": "panelage", "clocks": [], "trial": {"arm": "arm", "reference": "a"}}
+    cohort = load_cohort(Study.model_validate(simulation.settings | trial), table)
+    rows = run_study(cohort, ["change"], jobs=1).tables["trial"].query("clock == 'panelage'")
+    assert len(rows) and rows["estimate"].notna().all() and rows["n_arm"].eq(20).all()

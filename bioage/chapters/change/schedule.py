@@ -43,7 +43,7 @@ class Schedule:
 
 
 def _by_name(people: pd.DataFrame, years: pd.Series, names: pd.Series) -> Schedule:
-    typical = people.filter(["visit_years", "visit"]).groupby(names).mean()
+    typical = people.filter(["visit_years", "visit"]).groupby(names.rename(None)).mean()
     typical = typical.sort_values(sorted(typical, reverse=True))
     order = list(typical.index)
     before_entry = typical.index[typical["visit_years"] <= 0] if "visit_years" in typical else []
