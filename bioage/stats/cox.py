@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.stats.design import INDEPENDENT, Design, Sample
-from bioage.stats.fit import Fit, invert, maximise, term_selector
+from bioage.stats.fit import NOT_CONVERGED, Fit, invert, maximise, term_selector
 from bioage.stats.follow_up import FollowUp, Spans, robust_covariance
 from bioage.stats.incidence import IncidenceCurve
 from bioage.stats.model_matrix import ModelMatrix, model_matrix
@@ -132,8 +132,10 @@ class _Problem:
         coefficients = maximise(likelihood, np.zeros(x.shape[1]), terms)
         with np.errstate(divide="ignore", invalid="ignore"):  # An adjuster may have diverged.
             sets = likelihood.risk_sets(coefficients)
-        bread = invert(likelihood.information(sets))
-        return _Solution(matrix, likelihood, coefficients, sets, bread)
+            information = likelihood.information(sets)
+        if not np.isfinite(information).all():
+            raise NotEstimable(NOT_CONVERGED)
+        return _Solution(matrix, likelihood, coefficients, sets, invert(information))
 
     def _stratum_codes(self) -> np.ndarray | None:
         if not self.strata:

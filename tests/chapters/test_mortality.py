@@ -59,7 +59,8 @@ def ratio(results, **keys):
 
 def with_ages(table, results):
     ages = results.ages.assign(id=results.ages["id"].astype(int))
-    return table.merge(ages[["id", "acceleration", "percentile"]], on="id")
+    ages["quartile"] = pd.qcut(ages["percentile"], 4, labels=False)
+    return table.merge(ages[["id", "acceleration", "quartile"]], on="id")
 
 
 @pytest.fixture(scope="module")
@@ -172,7 +173,7 @@ def test_a_comparator_that_scores_fewer_shrinks_nobody_else(small, cache):
 
 def test_curves_are_kaplan_meiers_in_steps_that_show_no_small_number(large, results):
     table = with_ages(large[0], results)
-    top = table[table["percentile"] >= 75]
+    top = table[table["quartile"].eq(3)]
     curve = rows_of(results, "survival_curves", endpoint="death", clock="true_age", quartile=4)
     expected = ecdf(CensoredData.right_censored(top["followup_years"], top["died"].eq(0))).sf
     np.testing.assert_allclose(curve["estimate"][1:], expected.evaluate(curve["time"][1:]))
@@ -192,7 +193,7 @@ def test_restricted_means_are_the_areas_under_the_curves(large, results):
         follow_up = CensoredData.right_censored(rows["followup_years"], rows["died"].eq(0))
         return 10 * ecdf(follow_up).sf.evaluate(grid).mean()
 
-    expected = area(table[table["percentile"] >= 75]) - area(table[table["percentile"] < 25])
+    expected = area(table[table["quartile"].eq(3)]) - area(table[table["quartile"].eq(0)])
     keys = {"endpoint": "death", "clock": "true_age", "quartile": 4, "measure": "difference"}
     assert rows_of(results, "restricted_means", **keys)["estimate"].item() == pytest.approx(
         expected, abs=1e-3
@@ -287,16 +288,14 @@ def test_few_early_deaths_or_other_causes_cannot_be_had_by_subtraction(small, ca
     whole_report(found)
 
 
-def test_few_prevalent_cases_cannot_be_had_from_the_quartiles(small, cache):
+def test_few_prevalent_cases_cannot_be_had_by_adding_up_the_quartiles(small, cache):
     table, settings = small
-    found = run(
-        table.assign(had_gout=(table.index < 8) * 1), settings, cache, survival=[DEATH, GOUT]
-    )
-    for name in ("quartile_rates", "survival_curves"):
-        sizes = found.tables[name].groupby(["clock", "quartile"])["n"]
-        assert (
-            sizes.max().notna().all() and not (sizes.max() - sizes.min()).isin([1, 2, 3, 4]).any()
-        )
+    found = run(table.assign(had_gout=(table.index < 3) * 1), settings, cache, survival=GOUT)
+    assert found.tables["follow_up"][["n", "n_prevalent"]].isna().all(axis=None)
+    assert found.tables["quartile_rates"]["n"].isna().all()
+    curves = found.tables["survival_curves"]
+    assert curves[["n", "n_at_risk"]].isna().all(axis=None) and curves["estimate"].notna().all()
+    assert draw(found, "survival_by_quartile").axes
 
 
 def test_an_endpoint_that_nobody_was_followed_for_spoils_no_other(small, cache):

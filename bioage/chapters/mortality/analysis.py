@@ -11,7 +11,7 @@ from bioage.chapters.mortality.calibration import calibration
 from bioage.chapters.mortality.followed import Acceleration, Followed, exposure_adjusted_for
 from bioage.chapters.mortality.hazards import with_q_values
 from bioage.chapters.mortality.one_endpoint import ChapterClocks, endpoint_result
-from bioage.chapters.mortality.rates import without_telling_sizes
+from bioage.chapters.mortality.rates import without_telling_sums
 from bioage.chapters.mortality.risk_scores import SHAPES, risk_folds
 from bioage.clocks import mortality
 from bioage.clocks.clock_set import ClockSet
@@ -33,7 +33,7 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     parts = [trained, *(endpoint_result(each, chosen, clocks) for each in followed)]
     result = ChapterResult.joined(parts)
     result.tables = {name: _with_q_values(table) for name, table in result.tables.items()}
-    result.tables = without_telling_sizes(result.tables, cohort.study.smallest_group)
+    result.tables = without_telling_sums(result.tables, cohort)
     result.facts |= _facts(followed[0], chosen, clocks)
     result.cautions += _cautions(followed[0])
 

@@ -190,7 +190,7 @@ def subgroup_hazards(hazard_subgroups: pd.DataFrame, labels: Labels) -> Figure |
     for (endpoint, rows), axes in zip(endpoints, all_axes, strict=True):
         forest(axes, rows, "line", labels, null=1, log=True, order=order, row_label=line_label)
         for line, text in zip(order, axes.get_yticklabels(), strict=False):
-            text.set_fontweight("normal" if line[1:] else "bold")
+            text.set_color(BLACK if line[1:] else BLUE)
         if len(endpoints) > 2:
             axes.xaxis.set_major_locator(ticker.MaxNLocator(3, steps=[1, 2, 5]))
         axes.set_title(_title(str(endpoint), 20))

@@ -16,6 +16,7 @@ from bioage.cohort.frames import analysis_frame, design_of, first_visits, nested
 from bioage.cohort.model import Cohort
 from bioage.stats.age_curve import AgeCurve
 from bioage.stats.cox import fit_cox, fit_fine_gray
+from bioage.stats.describe import weighted_quantiles
 from bioage.stats.design import Design
 from bioage.stats.fit import Fit
 from bioage.stats.terms import Adjusters, Terms
@@ -144,7 +145,9 @@ class Acceleration:
         rows = scored.rows
         unlimited = self.unlimited[rows.index]
         percentile = self.curve.percentile(unlimited, rows["age"], rows["sex"])
-        codes = np.digitize(percentile, [25, 50, 75])
+        weights = scored.design.sample(rows, []).weights
+        edges = weighted_quantiles(percentile, weights, [0.25, 0.5, 0.75]) if len(rows) else []
+        codes = np.searchsorted(edges, percentile)
         return scored.assign(quartile=pd.Categorical.from_codes(codes, pd.Index(QUARTILES)))
 
 

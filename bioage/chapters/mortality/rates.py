@@ -1,13 +1,18 @@
 """Events and person-years, overall and by quartile of acceleration."""
 
+import numpy as np
 import pandas as pd
 
 from bioage.chapters.mortality.followed import Followed
 from bioage.chapters.mortality.tables import QUARTILES, Tables
 from bioage.cohort.frames import first_visits
+from bioage.cohort.model import Cohort
 from bioage.stats.person_years import event_rates
+from bioage.tables.suppression import is_small
 
 PERSON_YEARS_IN_RATE = 1000
+# For a quartile's people and its events, the columns that would give the count away.
+_FOLLOWING_FROM = {"n": ["n", "n_at_risk"], "events": ["events", "deaths", "person_years"]}
 
 
 def follow_up_summary(followed: Followed) -> pd.DataFrame:
@@ -28,27 +33,31 @@ def quartile_rates(in_quartiles: Followed) -> pd.DataFrame:
     return rates.assign(quartile=rates["quartile"].map(quartile_number))
 
 
-def without_telling_sizes(tables: Tables, smallest_group: int) -> Tables:
-    """Return the tables without quartile sizes that are a few people from another endpoint's.
+def without_telling_sums(tables: Tables, cohort: Cohort) -> Tables:
+    """Return the tables without quartiles' counts whose sum is a few people from another count.
 
-    Such a difference would be the few in a quartile who already had one of the endpoints.
+    The chapter's other tables withhold such a total, and adding up the quartiles would restore it.
     """
     if "quartile_rates" not in tables:
         return tables
-    sizes, keys = tables["quartile_rates"], ["endpoint", "clock"]
-    pairs = sizes.reset_index().merge(
-        sizes.reset_index(), on=["clock", "quartile"], suffixes=("", "_other")
-    )
-    is_near = (pairs["n"] - pairs["n_other"]).abs().between(1, smallest_group - 1)
-    telling = pd.MultiIndex.from_frame(
-        pairs.loc[is_near & pairs["index"].gt(pairs["index_other"]), keys]
-    )
-    blanked = {}
-    for name in {"quartile_rates", "survival_curves"} & tables.keys():
-        table = tables[name]
-        is_shown = pd.Series(~pd.MultiIndex.from_frame(table[keys]).isin(telling), table.index)
-        blanked[name] = table.assign(**table.filter(["n", "n_at_risk"]).where(is_shown, axis=0))
-    return tables | blanked
+    tables, keys, smallest = dict(tables), ["endpoint", "clock"], cohort.study.smallest_group
+    for count, columns in _FOLLOWING_FROM.items():
+        sums = tables["quartile_rates"].groupby(keys)[count].sum()
+        # The counts of follow_up.csv come first, so a model's count gives way to them.
+        first = np.append(tables["follow_up"][count], cohort.people["id"].nunique())
+        later = tables["hazard_ratios"][count].unique()
+        is_telling = [
+            is_small(
+                np.abs(total - (first if total in first else np.r_[first, later])), smallest
+            ).any()
+            for total in sums
+        ]
+        telling = sums.index[is_telling]
+        for name in {"quartile_rates", "survival_curves"} & tables.keys():
+            table = tables[name]
+            is_shown = pd.Series(~pd.MultiIndex.from_frame(table[keys]).isin(telling), table.index)
+            tables[name] = table.assign(**table.filter(columns).where(is_shown, axis=0))
+    return tables
 
 
 def quartile_number(name: str) -> int:
