@@ -3,20 +3,22 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, ValidationError, model_validator
+from pydantic import ValidationError
 
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.folder import write_files, write_settings
 from bioage.cohort.model import Cohort
+from bioage.cohort.simulated_course import Course
+from bioage.cohort.simulated_endpoints import draw_endpoints, endpoint_settings
 from bioage.cohort.simulated_markers import Columns, decimal_places, draw_markers
+from bioage.cohort.simulated_scenario import PATCHY, YEARS_BETWEEN_VISITS, Scenario
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue
-from bioage.study.base import Settings
 from bioage.study.settings import Study
 from bioage.tables.spreadsheets import write_csv
 
@@ -24,8 +26,6 @@ YOUNGEST, OLDEST = 20, 79
 OFFSET_SD = 5.0  # Years by which people of one age differ in biological age.
 PSU_SD = 1.0  # Years that the people of one sampling unit share.
 STRATA = 20
-YEARS_BETWEEN_VISITS = 2
-HAZARD_AT_50, LOG_HAZARD_PER_YEAR = 0.004, 0.085
 UNKNOWN_DISEASE = 0.01
 # Log odds at a biological age of 50, their rise per year, and the marker that adds to them.
 DISEASES = {
@@ -36,35 +36,7 @@ DISEASES = {
 }
 NO_AGE_SIGNAL = ("wbc", "bilirubin", "sodium")
 U_SHAPED = "dbp"
-PATCHY = ("ldl", "triglycerides", "hba1c", "urine_protein", "bun", "bilirubin", "hemoglobin", "hdl")
 LAB_SENSITIVE = ("creatinine", "rdw", "alp", "hba1c")
-
-
-class Scenario(Settings):
-    """Everything that can be asked of the simulator."""
-
-    rows: int = Field(ge=10)
-    seed: int = Field(ge=0)
-    smoking_years: float = Field(ge=-20, le=20)
-    former_years: float = Field(0.0, ge=-20, le=20)
-    markers: Literal[25, 50] = 25
-    exposed_younger: bool = True
-    visits: int = Field(1, ge=1, le=10)
-    missing: float = Field(0.01, ge=0, lt=1)
-    patchy_markers: int = Field(0, ge=0, le=len(PATCHY))
-    moved_marker: str | None = None
-    moved_sd: float = Field(1.0, ge=-3, le=3)
-    survivor_bias: float = Field(0.0, ge=0, le=1)
-    survey: bool = False
-    sites: int = Field(3, ge=1, le=26)
-    site_shift: float = Field(0.0, ge=-3, le=3)
-    lab_shift: float = Field(0.0, ge=-3, le=3)
-
-    @model_validator(mode="after")
-    def _require_a_movable_marker(self) -> "Scenario":
-        if self.moved_marker not in {None, *decimal_places(self.markers)} - {"urine_protein"}:
-            raise ValueError("moved_marker must be a continuous marker in the panel, such as rdw")
-        return self
 
 
 @dataclass(frozen=True)
@@ -87,18 +59,23 @@ def simulate(
             *(": ".join(["Simulator", *map(str, e["loc"]), e["msg"]]) for e in error.errors())
         ) from None
     # A stream for each part, so that changing one option leaves the other draws as they were.
-    for_people, for_markers, for_health, for_gaps = np.random.default_rng(seed).spawn(4)
+    streams = np.random.default_rng(seed).spawn(7)
+    for_people, for_markers, for_health, for_gaps, for_course, for_endpoints, for_error = streams
 
     person, visit = np.divmod(np.arange(rows), scenario.visits)
     people = {name: values[person] for name, values in _people(scenario, for_people).items()}
     age = people["first_age"] + YEARS_BETWEEN_VISITS * visit
-    current = people["smoking"] == "current"
-    added = smoking_years * current + scenario.former_years * (people["smoking"] == "former")
+    course = Course.draw(scenario, people, person, for_course)
+    people["smoking"] = course.smoking(visit)
+    current, added = people["smoking"] == "current", course.added_years(visit)
     biological_age = age + people["offset"] + added
+    still_to_come = course.added_years(np.full(rows, scenario.visits - 1)) - added
 
     markers = draw_markers(biological_age, people["male"], person, scenario.markers, for_markers)
     diseases = _diseases(biological_age, markers, people["family_history"], person, for_health)
-    deaths = _deaths(biological_age, visit, person, scenario.visits, for_health)
+    endpoints = draw_endpoints(
+        scenario, biological_age + still_to_come, course, visit, person, for_health, for_endpoints
+    )
     _shift_markers(markers, current, people["site"], scenario)
 
     key = {"id": person + 1, **({"visit": visit + 1} if scenario.visits > 1 else {}), "age": age}
@@ -107,13 +84,22 @@ def simulate(
         key
         | {"sex": np.where(people["male"], "male", "female")}
         | {name: people[name] for name in ["site", "smoking", "pack_years", "family_history"]}
+        | course.columns
         | _as_reported(markers, scenario, for_gaps)
         | diseases
-        | deaths
+        | endpoints
         | {name: people[name] for name in design}
     )
-    truth = {"biological_age": biological_age, "offset": people["offset"], "smoking_years": added}
-    return Simulation(table, pd.DataFrame(key | truth), _settings(scenario))
+    if scenario.dropped_marker:
+        table[scenario.dropped_marker] = table[scenario.dropped_marker].where(visit == 0)
+    if scenario.measured_sd is not None:
+        table["measured_age"] = for_error.normal(biological_age, scenario.measured_sd).round(2)
+    truth = {"biological_age": biological_age, "offset": people["offset"]} | course.truth(visit)
+    seen = visit <= course.last_visit
+    table, truths = (
+        each[seen].reset_index(drop=True) for each in (table, pd.DataFrame(key | truth))
+    )
+    return Simulation(table, truths, _settings(scenario))
 
 
 def simulated_cohort(
@@ -190,23 +176,6 @@ def _diseases(
     return diseases
 
 
-def _deaths(
-    biological_age: np.ndarray,
-    visit: np.ndarray,
-    person: np.ndarray,
-    visits: int,
-    rng: np.random.Generator,
-) -> Columns:
-    """Gompertz deaths after the last planned visit, timed from each visit."""
-    until_last = YEARS_BETWEEN_VISITS * (visits - 1 - visit)
-    hazard = HAZARD_AT_50 * np.exp(LOG_HAZARD_PER_YEAR * (biological_age + until_last - 50))
-    luck = rng.exponential(size=person[-1] + 1)[person]
-    death = np.log1p(LOG_HAZARD_PER_YEAR * luck / hazard) / LOG_HAZARD_PER_YEAR
-    study_end = rng.uniform(8, 16, person[-1] + 1)[person]
-    followup = until_last + np.minimum(death, study_end).clip(min=0.01)
-    return {"followup_years": followup.round(2), "died": (death < study_end).astype(int)}
-
-
 def _shift_markers(
     markers: Columns, current: np.ndarray, site: np.ndarray, scenario: Scenario
 ) -> None:
@@ -235,6 +204,14 @@ def _as_reported(markers: Columns, scenario: Scenario, rng: np.random.Generator)
 def _settings(scenario: Scenario) -> dict[str, Any]:
     units = {name: catalogue().markers[name].unit for name in decimal_places(scenario.markers)}
     design = {"weight": "survey_weight", "stratum": "stratum", "psu": "psu"}
+    smoking = {
+        "column": "smoking",
+        "reference": "never",
+        "exposed": ["current", "former"],
+        "dose": "pack_years",
+    }
+    pollutant = {"column": "pollutant", "scale": "log2", "unit": "µg/L"}
+    trial = {"arm": "treatment", "reference": "placebo"}
     return {
         "title": "Biological age in a simulated cohort",
         "data": "cohort.csv",
@@ -244,16 +221,13 @@ def _settings(scenario: Scenario) -> dict[str, Any]:
         "age": "age",
         "sex": "sex",
         "ages": [YOUNGEST, OLDEST],
-        "exposure": {
-            "column": "smoking",
-            "reference": "never",
-            "exposed": ["current", "former"],
-            "dose": "pack_years",
-        },
+        "exposure": smoking if scenario.pollutant_years is None else [pollutant, smoking],
+        **({} if scenario.trial_years is None else {"trial": trial}),
+        **({} if scenario.measured_sd is None else {"clock": {"column": "measured_age"}}),
         "diseases": list(DISEASES),
         "covariates": ["family_history"],
         "groups": ["site"],
-        "survival": {"time": "followup_years", "event": "died", "unit": "years"},
+        "survival": endpoint_settings(scenario),
         **({"survey": design} if scenario.survey else {}),
         "seed": scenario.seed,
         "units": {name: unit for name, unit in units.items() if unit},

@@ -31,27 +31,37 @@ def simulate(
     sites: Annotated[int, Option(help="Number of sites.")] = 3,
     site_shift: Annotated[float, Option(help="Analyser bias at site A, in SDs.")] = 0.0,
     lab_shift: Annotated[float, Option(help="Analyser bias at every site, in SDs.")] = 0.0,
+    pollutant_years: Annotated[
+        float | None, Option(help="Add a continuous exposure, with these years for each doubling.")
+    ] = None,
+    measured_sd: Annotated[
+        float | None,
+        Option(help="Add the true biological age, with this SD of error, as the clock."),
+    ] = None,
+    smoking_pace: Annotated[
+        float, Option(help="Years that each year of smoking adds between visits.")
+    ] = 0.0,
+    pace_sd: Annotated[float, Option(help="SD of people's pace, in years per year.")] = 0.0,
+    quitting: Annotated[
+        float, Option(help="Share of smokers who quit after the first visit.")
+    ] = 0.0,
+    drop_out: Annotated[float, Option(help="Chance of leaving before each later visit.")] = 0.0,
+    dropped_marker: Annotated[
+        str | None, Option(help="A marker that is measured only at the first visit.")
+    ] = None,
+    trial_years: Annotated[
+        float | None, Option(help="Make it a trial, whose treatment adds these years.")
+    ] = None,
+    causes: Annotated[bool, Option(help="Add competing causes of death.")] = False,
+    incident_disease: Annotated[bool, Option(help="Add stroke, prevalent and incident.")] = False,
+    late_entry: Annotated[
+        float, Option(help="Most years by which follow-up starts before the first visit.")
+    ] = 0.0,
 ) -> None:
     """Write a simulated cohort, its study file and the truth planted in it."""
+    options = {name: value for name, value in locals().items() if name != "out"}
     from bioage.cohort import simulate as simulator
 
-    simulation = simulator.simulate(
-        rows,
-        seed,
-        smoking_years,
-        former_years=former_years,
-        markers=markers,
-        exposed_younger=exposed_younger,
-        visits=visits,
-        missing=missing,
-        patchy_markers=patchy_markers,
-        moved_marker=moved_marker,
-        moved_sd=moved_sd,
-        survivor_bias=survivor_bias,
-        survey=survey,
-        sites=sites,
-        site_shift=site_shift,
-        lab_shift=lab_shift,
-    )
+    simulation = simulator.simulate(**options)
     study = simulator.write_simulation(simulation, out)
-    typer.echo(f"Wrote {rows:,} simulated rows and {study}.")
+    typer.echo(f"Wrote {len(simulation.table):,} simulated rows and {study}.")

@@ -29,7 +29,6 @@ items:
     authors: People screened, treatment received, and reasons for leaving
   - asks: Dates, and why the trial ended
   - asks: Each arm described at baseline
-    sections: [cohort]
   - asks: Numbers in each analysis, by assigned arm
   - asks: Each outcome's difference, with its interval
   - asks: Further analyses

@@ -9,7 +9,8 @@ from scipy.stats import CensoredData, ecdf
 from statsmodels.duration.hazard_regression import PHReg
 from words import whole_report, words
 
-from bioage.cohort.simulate import LOG_HAZARD_PER_YEAR, simulate
+from bioage.cohort.simulate import simulate
+from bioage.cohort.simulated_endpoints import LOG_HAZARD_PER_YEAR
 from bioage.documents.figures.registry import draw, drawings
 from bioage.pipeline import load_cohort, run_study
 from bioage.stats.splines import choose_knots, natural_basis

@@ -1,3 +1,4 @@
+import inspect
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.preprocessing import SplineTransformer
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.demo import write_demo
 from bioage.cohort.eligibility import eligible
+from bioage.cohort.frames import analysis_frame
 from bioage.cohort.simulate import (
     NO_AGE_SIGNAL,
     U_SHAPED,
@@ -18,9 +20,12 @@ from bioage.cohort.simulate import (
     write_simulation,
 )
 from bioage.cohort.simulated_markers import decimal_places
+from bioage.cohort.simulated_scenario import Scenario
 from bioage.commands.simulate import simulate as simulate_command
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue
+from bioage.stats.cox import cox
+from bioage.stats.follow_up import FollowUp
 from bioage.study.file import load_study
 
 MARKERS = list(decimal_places(25))
@@ -149,3 +154,55 @@ def test_the_committed_demo_is_the_simulators(tmp_path):
     cohort = eligible(read_cohort(study))
     external = eligible(read_cohort(load_study(study.external)), frozen_inputs=cohort.inputs)
     assert (len(cohort), len(cohort.inputs), len(external)) == (2000, 25, 800)
+
+
+def test_planted_changes_are_in_the_truth_and_nowhere_else():
+    options = {"smoking_pace": 0.5, "quitting": 0.4, "trial_years": -2, "pollutant_years": 1.5}
+    simulation = simulate(6000, visits=3, former_years=1, measured_sd=0, **options)
+    table = simulation.table
+    later = table["visit"].gt(1)
+    expected = (
+        table["age"]
+        + simulation.truth["offset"]
+        + table["smoking"].eq("current") * (5 + 0.5 * 2 * (table["visit"] - 1))
+        + table["smoking"].eq("former")
+        + 1.5 * np.log2(table["pollutant"])
+        - 2 * (later & table["treatment"].eq("active"))
+    )
+    np.testing.assert_allclose(table["measured_age"], expected, atol=0.02)
+    habits = table.pivot(index="id", columns="visit", values="smoking")
+    assert habits[2][habits[1].eq("current")].eq("former").mean() == pytest.approx(0.4, abs=0.06)
+    assert table["treatment"].value_counts().tolist() == [3000, 3000]
+
+
+def test_the_biologically_older_drop_out_and_never_return():
+    simulation = simulate(9000, visits=3, drop_out=0.2, dropped_marker="rdw")
+    people = simulation.truth.groupby("id").agg(
+        n=("visit", "size"), last=("visit", "max"), offset=("offset", "first")
+    )
+    assert people["n"].equals(people["last"])
+    assert people["n"].eq(1).mean() == pytest.approx(0.21, abs=0.03)
+    assert people["offset"][people["n"].eq(1)].mean() > people["offset"].mean() + 1
+    assert simulation.table.groupby("visit")["rdw"].count().gt(0).tolist() == [True, False, False]
+
+
+def test_each_endpoint_has_its_planted_hazard_ratio_despite_late_entry():
+    options = {"causes": True, "incident_disease": True, "late_entry": 10, "measured_sd": 0}
+    cohort = simulated_cohort(12_000, smoking_years=0, **options)
+    frame = analysis_frame(cohort).assign(true_age=cohort.columns["measured_age"])
+    planted = {"cardiovascular death": 0.085, "death from injury": 0, "stroke": 0.06}
+    for endpoint in cohort.endpoints[1:]:
+        row = cox(frame, endpoint.since_visit, "true_age").iloc[0]
+        assert np.log(row["estimate"]) == pytest.approx(planted[endpoint.label], abs=3 * row["se"])
+    assert frame[cohort.endpoints[-1].prevalent].mean() > 0.03
+
+    death, smoking = cohort.death, cohort.exposures[0].term
+    with_entry = cox(frame, death.on_time_scale, smoking, death.age_terms).iloc[0]
+    without = cox(frame, FollowUp(death.exit, death.event), smoking, ["age"]).iloc[0]
+    assert without["ci_high"] < 1 and with_entry["ci_low"] < 1 < with_entry["ci_high"]
+
+
+def test_the_command_takes_every_option():
+    assert set(inspect.signature(simulate_command).parameters) == {"out", *Scenario.model_fields}
+    with pytest.raises(BioageError, match="trial_years acts between visits"):
+        simulate(trial_years=0)

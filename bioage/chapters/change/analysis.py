@@ -9,7 +9,7 @@ import pandas as pd
 from bioage.chapter import ChapterResult
 from bioage.chapters.change import FEWEST_RETURNING, attendance, drop_out, pace, trial
 from bioage.chapters.change.landmark import landmark_ratios
-from bioage.chapters.change.paired import FEWEST_FOR_A_BEND, Paired, has_spread_of_ages
+from bioage.chapters.change.paired import Paired
 from bioage.chapters.change.schedule import FEWEST_IN_WINDOW, Schedule
 from bioage.chapters.change.tables import TABLES
 from bioage.chapters.change.trial_size import DIFFERENCE, trial_size
@@ -135,14 +135,10 @@ def _facts(headline: Paired, clocks: ClockSet, schedule: Schedule) -> dict[str, 
         "in_sds": [each.name for each in every_clock if not each.clock.in_years],
         "has_windows": schedule.has_windows,
         "fewest_in_window": FEWEST_IN_WINDOW,
-        "has_curve": has_spread_of_ages(headline.baseline["age"]),
-        "curve_bends": len(headline.baseline) >= FEWEST_FOR_A_BEND,
+        "curve": headline.curve.shape,
         "fewest_for_slopes": FEWEST_REPEATING,
         "usual_visits": drop_out.usual_visits(headline),
-        "covariates": {
-            each.name: list(nested_models(cohort, "exposure", each)[-1].names)
-            for each in cohort.exposures
-        },
+        "covariates": list(nested_models(cohort, "exposure")[-1].names),
         "landmark_covariates": list(nested_models(cohort, "mortality")[-1].names),
         "power": POWER,
         "alpha": ALPHA,

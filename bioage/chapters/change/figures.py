@@ -47,13 +47,13 @@ def trial_effect(
     drawn, (left, right) = panels(2, height=height)
     _mean_changes(left, change_by_visit, labels, facts)
     left.set_title("A", fontweight="bold")
+    left.legend()
     clock_label = PrintedTables({}, facts, labels).clock_label
     forest(
         right, main, "clock", labels, hue="arm", row_label=clock_label, hue_label=formats.capital
     )
     right.set_title("B", fontweight="bold")
     right.set_xlabel("Adjusted difference (years)")
-    legend_above(drawn)
     return drawn
 
 
@@ -95,11 +95,14 @@ def trial_flow_diagram(trial_flow: pd.DataFrame) -> Figure | None:
     for x, arm in enumerate(arms):
         rows = trial_flow[trial_flow["arm"].eq(arm)].to_dict("records")
         n = {row["visit"] or row["stage"]: count_of(row) for row in rows}
+        sizes = {row["stage"]: row["n"] for row in rows}
+        lost = sizes[RANDOMISED] - sizes[ANALYSED]
         texts = [
             textwrap.fill(f"Assigned to {arm}: {n[RANDOMISED]}", 90 // len(arms)),
             f"Measured at baseline: {n[BASELINE]}",
             "\n".join(["Measured again", *(f"{visit_label(each)}: {n[each]}" for each in shown)]),
-            f"Analysed: {n[ANALYSED]}",
+            f"Analysed: {n[ANALYSED]}"
+            + (f"\nNot analysed: {formats.count(lost)}" if lost > 0 else ""),
         ]
         axes.plot([middle, middle, x, x], [0, 0.32, 0.32, heights[-1]], color=GREY, linewidth=0.7)
         for y, text in zip(heights[1:], texts, strict=True):
@@ -148,7 +151,7 @@ def _mean_changes(axes: Axes, rows: pd.DataFrame, labels: Labels, facts: Mapping
         axes.plot(
             [0, *x],
             [0, *part["estimate"]],
-            "os^Dv"[number % 5] + "-",
+            "o-",
             color=palette[arm],
             label=label,
         )

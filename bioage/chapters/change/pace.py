@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.change.paired import Paired, has_spread_of_ages
+from bioage.chapters.change.paired import Paired
 from bioage.chapters.change.tables import ICC, PACE, PACE_SD, UNLIMITED_PACE, YEARS_PER_YEAR
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import design_of, nested_models
@@ -131,9 +131,8 @@ def _mixed(
 
 def _allowing_for_the_curve(fit: MixedFit, paired: Paired) -> Row:
     """The pace is measured against the reference curve's slope, which is itself an estimate."""
-    row, baseline = fit.fixed.contrast([1]), paired.baseline
-    if np.isnan(row["se"]) or not has_spread_of_ages(baseline["age"]):
+    row = fit.fixed.contrast([1])
+    if np.isnan(row["se"]):
         return row
-    curve = regress(baseline, "acceleration", "age", ["sex"], paired.design()).iloc[0]
-    se = np.hypot(row["se"], curve["se"])
+    se = np.hypot(row["se"], paired.curve.slope_se(paired.baseline, paired.later, paired.design()))
     return wald(row["estimate"], se, row["n"], fit.fixed.df, row["note"])

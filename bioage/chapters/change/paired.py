@@ -6,17 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from bioage.chapters.change.baseline_curve import BaselineCurve
 from bioage.chapters.change.schedule import Schedule
 from bioage.clocks.scores import Scores
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import analysis_frame, design_of, first_visits
 from bioage.cohort.model import Cohort
 from bioage.stats.design import Design
-from bioage.stats.splines import choose_knots
-from bioage.stats.terms import Spline, adjuster_columns
-
-FEWEST_FOR_A_BEND = 200  # People at baseline. With fewer, the reference curve is a straight line.
-NARROWEST_AGES = 2.0  # The SD of ages at baseline, below which they give no curve.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +28,7 @@ class Paired:
 
     cohort: Cohort
     scores: Scores
+    curve: BaselineCurve
     baseline: pd.DataFrame
     later: pd.DataFrame
 
@@ -50,7 +47,8 @@ class Paired:
         rows, baseline_rows = later.index, pd.Index(later["baseline_row"])
 
         before, after = _on_shared_markers(cohort, scores, baseline_rows, rows)
-        expected = _reference_curve(cohort, scores, baseline.index)
+        curve = BaselineCurve.of(cohort.people, scores, baseline.index)
+        expected = curve.expected
         unlimited = scores.predicted - expected
         limits = replace(scores, unlimited=unlimited).limits
         start, end = before - expected[baseline_rows].to_numpy(), after - expected[rows].to_numpy()
@@ -66,7 +64,7 @@ class Paired:
         change = later["after"] - later["before"]
         later = later.assign(change=change, rise=change + (after - end) - (before - start))
         baseline = baseline.assign(acceleration=unlimited.clip(*limits))
-        return cls(cohort, scores, baseline, later.dropna(subset="change"))
+        return cls(cohort, scores, curve, baseline, later.dropna(subset="change"))
 
     @cached_property
     def second_visits(self) -> pd.DataFrame:
@@ -88,33 +86,6 @@ class Paired:
         return _shared_inputs(
             self.cohort, self.scores, pd.Index(later["baseline_row"]), later.index
         )
-
-
-def has_spread_of_ages(ages: pd.Series) -> bool:
-    """Return whether these ages at baseline differ enough to give a reference curve."""
-    return bool(ages.std() >= NARROWEST_AGES)
-
-
-def _reference_curve(cohort: Cohort, scores: Scores, baseline_rows: pd.Index) -> pd.Series:
-    """The usual value at each row's age and sex, learned from baseline visits alone.
-
-    A curve through every visit would take up part of a change that everyone shared, and all of it
-    in a cohort of one age. Such a cohort is set against chronological age.
-    """
-    people = cohort.people
-    ages, sexes = people["age"][baseline_rows], people["sex"][baseline_rows]
-    offset, terms = np.zeros(len(people)), list[str | Spline](["sex"])
-    if has_spread_of_ages(ages):
-        knots = choose_knots(ages.to_numpy(float), 3 if len(ages) >= FEWEST_FOR_A_BEND else 1)
-        by_sex = sexes.value_counts().min() >= FEWEST_FOR_A_BEND
-        terms.append(Spline("age", by="sex" if by_sex else None, knots=tuple(knots)))
-    elif scores.clock.in_years:
-        offset = people["age"].to_numpy(float)
-    basis = np.column_stack([np.ones(len(people)), *adjuster_columns(people, terms)])
-    # Limited values, so that no handful of people bends the curve.
-    values = (scores.predicted - scores.unlimited + scores.acceleration - offset)[baseline_rows]
-    coefficients = np.linalg.lstsq(basis[baseline_rows], values)[0]
-    return pd.Series(offset + basis @ coefficients, people.index)
 
 
 def _shared_inputs(

@@ -7,5 +7,5 @@ CHAPTER = Chapter(
     __name__,
     TABLES,
     analyses=["excluded", "jumps"],
-    checklist={"strobe": [6, 13, 14], "tripod": [6, 7, 20]},
+    checklist={"consort": [15], "strobe": [6, 13, 14], "tripod": [6, 7, 20]},
 )
