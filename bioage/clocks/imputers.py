@@ -9,6 +9,9 @@ from bioage.clocks.folds import sample_rows
 from bioage.clocks.networks.estimators import AutoencoderImputer
 from bioage.study.clocks import Imputer
 
+# With every marker as a predictor, time would grow as the fourth power of their number.
+MOST_PREDICTORS = 128
+
 
 def _means(inputs: np.ndarray) -> np.ndarray:
     present = (~np.isnan(inputs)).sum(axis=0)
@@ -59,21 +62,24 @@ class RoundRobinImputer(TransformerMixin, BaseEstimator):
         # A filled value is smoother than a true one. Adding back the variance that it lacks stops
         # markers from learning to predict each other through each other's guesses.
         unexplained = np.zeros(width + 1)
+        related = _related_columns(products)
         for turn in range(self.rounds):
             for marker in self.order_:
-                lacking = filled[gaps[marker]]
-                observed = products - lacking.T @ lacking
-                self.weights_[turn, marker], self.noise_[turn, marker] = self._regress(
-                    observed + np.diag(unexplained * (np.arange(width + 1) != marker)), marker, rng
+                lacking, used = filled[gaps[marker]], related[marker]
+                observed = products[np.ix_(used, used)] - lacking[:, used].T @ lacking[:, used]
+                observed += np.diag(unexplained[used] * (used != marker))
+                self.weights_[turn, marker, used], self.noise_[turn, marker] = self._regress(
+                    observed, int(np.searchsorted(used, marker)), rng
                 )
                 if not self.draw:
                     share = len(lacking) / len(filled)
                     unexplained[marker] = (
                         self.noise_[turn, marker] ** 2 * len(lacking) * (1 - share)
                     )
+                products[marker] -= lacking[:, marker] @ lacking
                 lacking[:, marker] = self._estimate(lacking, turn, marker, rng)
                 filled[gaps[marker], marker] = lacking[:, marker]
-                products[marker] = observed[marker] + lacking[:, marker] @ lacking
+                products[marker] += lacking[:, marker] @ lacking
                 products[:, marker] = products[marker]
         return self
 
@@ -117,6 +123,15 @@ class RoundRobinImputer(TransformerMixin, BaseEstimator):
         if self.draw:
             expected += self.noise_[turn, marker] * rng.standard_normal(len(rows))
         return expected
+
+
+def _related_columns(products: np.ndarray) -> np.ndarray:
+    """Return, for each marker, itself, the markers most correlated with it, and the constant."""
+    spread = np.sqrt(np.diag(products)[:-1]).clip(min=1e-12)
+    likeness = np.abs(products[:-1, :-1]) / np.outer(spread, spread)
+    np.fill_diagonal(likeness, np.inf)
+    nearest = np.sort(np.argsort(-likeness, kind="stable")[:, :MOST_PREDICTORS])
+    return np.column_stack([nearest, np.full(len(nearest), len(nearest))])
 
 
 class MiceImputer(TransformerMixin, BaseEstimator):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from bioage import api
+from bioage.clocks.imputers import RoundRobinImputer
 from bioage.cohort.eligibility import eligible
 from bioage.errors import BioageError
 from bioage.study.settings import Study
@@ -63,3 +64,11 @@ def test_they_are_saved_with_the_clock(tmp_path):
     frame.loc[:9, "prot_0"] = 999
     with pytest.raises(BioageError, match="`missing: "):
         api.predict(tmp_path / "own.clock", frame)
+
+
+def test_a_wide_panel_is_imputed_from_each_markers_closest_relatives():
+    rng = np.random.default_rng(0)
+    truth = np.repeat(rng.normal(size=(400, 150)), 2, axis=1) + rng.normal(0, 0.2, (400, 300))
+    gaps = rng.random(truth.shape) < 0.02
+    filled = RoundRobinImputer().fit_transform(np.where(gaps, np.nan, truth))
+    assert np.corrcoef(filled[gaps], truth[gaps])[0, 1] > 0.85
