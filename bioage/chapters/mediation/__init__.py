@@ -6,9 +6,14 @@ from bioage.cohort.model import Cohort
 from bioage.documents.templates import message
 
 
+def is_asked(cohort: Cohort) -> bool:
+    """Return whether the study names outcomes for mediation."""
+    return bool(cohort.study.mediation)
+
+
 def needs(cohort: Cohort) -> str | None:
     """Return a message unless the study has an exposure and names outcomes for mediation."""
-    if not cohort.study.mediation:
+    if not is_asked(cohort):
         return message("mediation", "no_setting")
     return None if cohort.exposures else message("mediation", "no_exposure")
 
@@ -18,5 +23,5 @@ CHAPTER = Chapter(
     [MEDIATION, PATHS],
     needs,
     checklist={"strobe": [17]},
-    asked=lambda cohort: bool(cohort.study.mediation),
+    asked=is_asked,
 )

@@ -6,9 +6,14 @@ from bioage.cohort.model import Cohort
 from bioage.documents.templates import message
 
 
+def is_asked(cohort: Cohort) -> bool:
+    """Return whether the study names columns to scan."""
+    return bool(cohort.study.scan)
+
+
 def needs(cohort: Cohort) -> str | None:
     """Return a message unless the study names columns to scan."""
-    return None if cohort.study.scan else message("scan", "no_setting")
+    return None if is_asked(cohort) else message("scan", "no_setting")
 
 
 CHAPTER = Chapter(
@@ -16,5 +21,5 @@ CHAPTER = Chapter(
     [SCAN, REPLICATION],
     needs,
     checklist={"strobe": [17]},
-    asked=lambda cohort: bool(cohort.study.scan),
+    asked=is_asked,
 )
