@@ -19,6 +19,7 @@ from bioage.study.settings import Study
 
 PEOPLE = 1000
 COVERAGE = (0.93, 0.97)
+LEAST_FOOLED = 0.25  # Ten times the share that chance would make protective.
 SETTINGS = {
     "data": "simulated",
     "id": "id",
@@ -75,7 +76,7 @@ def main() -> int:
     print(summary.assign(ratio_per_sd=np.exp(summary.pop("log_ratio"))).round(3).to_string())
     is_sound = summary["covered"].iloc[:2].between(*COVERAGE).all()
     # Unless the wrong analysis is fooled, the simulation tests nothing.
-    return int(not is_sound or summary.loc["entry ignored", "protective"] < 0.5)
+    return int(not is_sound or summary.loc["entry ignored", "protective"] < LEAST_FOOLED)
 
 
 if __name__ == "__main__":
