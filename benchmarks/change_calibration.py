@@ -79,7 +79,7 @@ def studies(case: Case, count: int, seed: int) -> Iterator[Paired]:
     for rows in number.groupby(number).indices.values():
         study = cohort.take(np.asarray(rows))
         its_scores = Scores.of(scores.clock, scores.predicted.to_numpy()[rows], study.people)
-        yield Paired.of(study, its_scores, Schedule.of(study.people))
+        yield Paired.of(study, its_scores, Schedule.of(study))
 
 
 def main() -> int:

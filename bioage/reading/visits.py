@@ -13,7 +13,17 @@ from bioage.reading.roles import role
 from bioage.reading.table import Table
 from bioage.study.settings import Study
 
-BASELINE = keys("baseline, bl, base, enrolment, enrollment, randomisation, randomization, 基线")
+BASELINE = keys(
+    "baseline, bl, base, enrolment, enrollment, randomisation, randomization, pre, before, "
+    "pre-treatment, pre-intervention, pre-test, start, 基线"
+)
+# These come after any numbered visit, and in this order.
+CLOSING = [
+    keys("post, after, post-treatment, post-intervention, post-test, end, end of treatment"),
+    keys("follow-up, fu, 随访"),
+    keys("final, end of study"),
+]
+_AFTER_ANY_NUMBER = 1e12
 LONGEST_WAIT = 40  # Years. Times that all exceed it count from a calendar's start, not baseline.
 SCREENING = keys("screening, screen, sc, 筛选")
 
@@ -56,7 +66,9 @@ def number_visits(table: Table, people: pd.DataFrame) -> pd.Series:
         return pd.Series(1, people.index)
     order = people.filter(["id", "visit_years"])
     if "visit_label" in people:
-        order["label"] = people["visit_label"].map(_ranks(people["visit_label"].dropna().unique()))
+        order["label"] = people["visit_label"].map(
+            label_ranks(people["visit_label"].dropna().unique())
+        )
     order["age"] = people["age"]
     # Where nothing tells which came first, the cells decide, so that the order of rows doesn't.
     tied = table.cells.loc[order.index[order.duplicated(keep=False)]]
@@ -65,7 +77,7 @@ def number_visits(table: Table, people: pd.DataFrame) -> pd.Series:
     return order.groupby("id", sort=False).cumcount().reindex(people.index) + 1
 
 
-def _ranks(labels: list[str]) -> dict[str, float]:
+def label_ranks(labels: list[str]) -> dict[str, float]:
     """Screening, baseline, then "V2" and "V10" by their number. Empty if labels tell no order."""
     ranks: dict[str, float] = {}
     series = set()
@@ -73,7 +85,9 @@ def _ranks(labels: list[str]) -> dict[str, float]:
         number = re.search(r"(?:^-)?\d+\.?\d*", label)
         if key(label) in SCREENING | BASELINE:
             ranks[label] = -1.0 if key(label) in SCREENING else 0.0
-        elif years := _years_in_label(label):
+        elif closing := [place for place, words in enumerate(CLOSING) if key(label) in words]:
+            ranks[label] = _AFTER_ANY_NUMBER + closing[0]
+        elif (years := _years_in_label(label)) is not None:
             ranks[label] = years
             series.add("a time")
         elif number:

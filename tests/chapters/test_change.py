@@ -94,7 +94,7 @@ def test_a_dropped_marker_makes_no_change(clock, tmp_path):
     again = first.assign(visit=2, rdw=first["rdw"].where(first["id"] % 3 > 0))
     cohort = cohort_of(simulation, pd.concat([first, again], ignore_index=True), clock=clock)
     scores = clocks_of(cohort, "quick", tmp_path, jobs=1).headline
-    paired = Paired.of(cohort, scores, Schedule.of(cohort.people))
+    paired = Paired.of(cohort, scores, Schedule.of(cohort))
     as_measured = scores.predicted.groupby(cohort.people["id"]).diff()
     assert as_measured.abs().max() > 0.5
     assert len(paired.later) == 200 and paired.later["change"].abs().max() < 1e-4
@@ -188,6 +188,20 @@ def test_without_times_there_is_a_trial_and_a_reliability_but_no_pace():
     assert any("time between visits" in need for need in results.needs)
     assert "was higher with active" in whole_report(results)
     assert drawings(results)["trial_effect"]().axes[0].get_xticklabels()[1].get_text() == "Visit 2"
+
+
+@pytest.mark.parametrize(
+    "names", [("pre", "post"), ("Week 0", "End of study"), ("Baseline", "Follow-up"), ("x", "y")]
+)
+def test_a_trials_visits_are_ordered_by_their_names_or_not_compared(names):
+    simulation = small_trial(4)
+    table = simulation.table.assign(age=simulation.table.groupby("id")["age"].transform("min"))
+    named = run(simulation, table.assign(visit=np.take(names, table["visit"] - 1)), **ONLY_A_TRIAL)
+    if "x" in names:
+        assert "order of each participant's visits" in named.needs[0] and not named.tables
+    else:
+        expected = row(run(simulation, table, **ONLY_A_TRIAL), "trial", arm="active")["estimate"]
+        assert row(named, "trial", visit=names[1])["estimate"] == pytest.approx(expected)
 
 
 def test_a_trial_without_a_second_visit_says_what_it_needs():

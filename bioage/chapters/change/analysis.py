@@ -10,7 +10,7 @@ from bioage.chapter import ChapterResult
 from bioage.chapters.change import FEWEST_RETURNING, attendance, drop_out, pace, trial
 from bioage.chapters.change.landmark import landmark_ratios
 from bioage.chapters.change.paired import Paired
-from bioage.chapters.change.schedule import FEWEST_IN_WINDOW, Schedule
+from bioage.chapters.change.schedule import FEWEST_IN_WINDOW, Schedule, has_known_order
 from bioage.chapters.change.tables import TABLES
 from bioage.chapters.change.trial_size import DIFFERENCE, trial_size
 from bioage.clocks.clock_set import ClockSet
@@ -36,7 +36,9 @@ type Parts = Iterator[tuple[str, pd.DataFrame]]
 
 def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     """Return every clock's changes, with the headline's first."""
-    schedule = Schedule.of(cohort.people)
+    if not has_known_order(cohort.people):
+        return ChapterResult(needs={"change": message("change", "unordered")})
+    schedule = Schedule.of(cohort)
     headline = Paired.of(cohort, clocks.headline, schedule)
     if len(headline.second_visits) < FEWEST_RETURNING:
         need = message("change", "too_few_compared", fewest=FEWEST_RETURNING)

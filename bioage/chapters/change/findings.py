@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from bioage.chapters.change.printed import PrintedTables, main_differences, unit_of
-from bioage.chapters.change.tables import ANALYSED, ICC, RANDOMISED, REMAINDER, TOTAL
+from bioage.chapters.change.printed import PrintedTables, estimate_of, main_differences, unit_of
+from bioage.chapters.change.tables import ICC, REMAINDER, TOTAL
 from bioage.clocks.labels import WITHOUT
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
@@ -40,7 +40,7 @@ class Findings(ChapterFindings):
 
     def in_units(self, row: Record) -> Estimate:
         """A row's estimate, in the unit of its clock."""
-        return Estimate.of(row, unit=unit_of(row.get("clock", ""), self.facts))
+        return estimate_of(row, unit_of(row.get("clock", ""), self.facts))
 
     def ratio(self, row: Record) -> Estimate:
         """A row's hazard ratio or odds ratio."""
@@ -53,7 +53,7 @@ class Findings(ChapterFindings):
     @property
     def icc(self) -> Estimate:
         """The headline's intraclass correlation."""
-        return Estimate.of(self.overall(ICC))
+        return estimate_of(self.overall(ICC))
 
     def by_exposure(self, exposure: str, clock: str | None = None) -> list[Record]:
         """The last model's differences in pace, on the clock or else on it without the exposure."""
@@ -111,15 +111,10 @@ class Findings(ChapterFindings):
         ]
         return sorted(rows, key=lambda row: -abs(row["estimate"]))
 
-    @property
-    def flow(self) -> list[Record]:
-        """For each `arm`, the numbers `randomised` and `analysed`. Empty if any is withheld."""
-        arms = [
-            {"arm": row["arm"], "randomised": row["n"]}
-            | {"analysed": self.record("trial_flow", stage=ANALYSED, arm=row["arm"])["n"]}
-            for row in self.records("trial_flow", stage=RANDOMISED)
-        ]
-        return [] if pd.DataFrame(arms).isna().any(axis=None) else arms
+    def at_stage(self, stage: str) -> dict[str, float]:
+        """Each arm's number at one stage of the trial's flow. Empty if any is withheld."""
+        sizes = {row["arm"]: row["n"] for row in self.records("trial_flow", stage=stage)}
+        return {} if pd.Series(sizes).isna().any() else sizes
 
     @cached_property
     def _main_differences(self) -> pd.DataFrame:

@@ -27,12 +27,19 @@ _TERMS = {
     names.PACE: "Acceleration, per year",
     names.PACE_SD: "SD of pace",
 }
+_NARROW_INTERVAL = 0.05
 _DIFFERENCE = with_interval(heading="Difference")
 
 
 def unit_of(clock: str, facts: Mapping[str, Any]) -> str:
     """Return the unit of a clock, or of that clock without some markers."""
     return "SD" if clock.partition(WITHOUT)[0] in facts["in_sds"] else "years"
+
+
+def estimate_of(row: Mapping[Any, Any] | pd.Series, unit: str = "") -> Estimate:
+    """Return a row's estimate, with a third decimal if two would blur its interval."""
+    is_narrow = row["ci_high"] - row["ci_low"] < _NARROW_INTERVAL
+    return Estimate.of(row, unit=unit, digits=3 if is_narrow else 2)
 
 
 def main_differences(trial: pd.DataFrame) -> pd.DataFrame:
@@ -110,7 +117,7 @@ class PrintedTables:
         for term, heading in _TERMS.items():
             found = rows[rows["term"].eq(term)].set_index("clock")
             if found["estimate"].notna().any():
-                cells = {clock: Estimate.of(row).cell for clock, row in found.iterrows()}
+                cells = {clock: estimate_of(row).cell for clock, row in found.iterrows()}
                 wide[term] = pd.Series(cells).reindex(wide.index, fill_value=formats.ABSENT)
                 columns.append(Column(term, heading))
         return PrintedTable(wide.reset_index(), [self._clock, N, *columns])

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from bioage.cohort.model import Cohort
 from bioage.cohort.timeline import timeline_of
-from bioage.reading.headers import key
-from bioage.reading.visits import BASELINE, visits_as_given
+from bioage.reading.visits import label_ranks, visits_as_given
 
 FEWEST_IN_WINDOW = 20
 # Visits are on a schedule if it has at most this many more names than anyone has visits.
 _SPARE_NAMES = 2
+_MOST_TIES = 0.02  # The share of later visits that may be at the same age as an earlier one.
 _USUAL_MONTHS = np.array([0.25, 0.5, 1, 2, 3, 6, 12, 24, 36, 48, 60, 120])
 
 
@@ -19,7 +20,7 @@ _USUAL_MONTHS = np.array([0.25, 0.5, 1, 2, 3, 6, 12, 24, 36, 48, 60, 120])
 class Schedule:
     """Each series has the cohort's rows.
 
-    years: since entry, and missing where nothing dates the visit.
+    years: since entry or the first visit, and missing where nothing dates the visit.
     is_baseline: the visit at which a trial began. It is false for all of a person's rows if that
         visit is missing, so that a treated visit never stands in for it.
     occasion: the scheduled visit or window after baseline, as ordered categories. A person has at
@@ -33,13 +34,26 @@ class Schedule:
     has_windows: bool
 
     @classmethod
-    def of(cls, people: pd.DataFrame) -> "Schedule":
-        """Return the schedule that these visits followed."""
+    def of(cls, cohort: Cohort) -> "Schedule":
+        """Return the schedule that the cohort's visits followed."""
+        people = cohort.people
         years, names = timeline_of(people).years, visits_as_given(people).astype(str)
         is_named = names.nunique() <= people["visit"].max() + _SPARE_NAMES
         if "visit_years" in people and not (is_named and "visit_label" in people):
+            if cohort.arm is None:  # Only a trial has a start that its visits must count from.
+                years = years - years.groupby(people["id"]).transform("min")
             return _in_windows(people, years)
         return _by_name(people, years, names if is_named else people["visit"].astype(str))
+
+
+def has_known_order(people: pd.DataFrame) -> bool:
+    """Return whether times, names or ages tell which of a person's visits came first."""
+    if "visit_years" in people:
+        return True
+    if "visit_label" in people and label_ranks(list(people["visit_label"].dropna().unique())):
+        return True
+    ties = people.duplicated(["id", "age"]).sum()
+    return bool(ties <= _MOST_TIES * people["id"].duplicated().sum())
 
 
 def _by_name(people: pd.DataFrame, years: pd.Series, names: pd.Series) -> Schedule:
@@ -47,7 +61,8 @@ def _by_name(people: pd.DataFrame, years: pd.Series, names: pd.Series) -> Schedu
     typical = typical.sort_values(sorted(typical, reverse=True))
     order = list(typical.index)
     before_entry = typical.index[typical["visit_years"] <= 0] if "visit_years" in typical else []
-    called_baseline = [name for name in order if key(name) in BASELINE]
+    ranks = label_ranks(order)
+    called_baseline = [name for name in order if ranks.get(name, 1) <= 0]
     baseline = [order[0], *before_entry, *called_baseline][-1]
     # Of two visits under one name, the later is nearer to the start of treatment or to its end.
     latest = people["visit"].eq(people["visit"].groupby([people["id"], names]).transform("max"))

@@ -66,7 +66,7 @@ TABLES = [
         counts=["n"],
         statistics=ESTIMATE_COLUMNS,
         text=["note"],
-        groups=[Levels("before", named_in="exposure"), Levels("after", named_in="exposure")],
+        groups=[Levels("before", named_in="exposure"), Contrast("after", named_in="exposure")],
     ),
     ResultTable(
         "landmark",
