@@ -146,7 +146,8 @@ class Acceleration:
         unlimited = self.unlimited[rows.index]
         percentile = self.curve.percentile(unlimited, rows["age"], rows["sex"])
         weights = scored.design.sample(rows, []).weights
-        edges = weighted_quantiles(percentile, weights, [0.25, 0.5, 0.75]) if len(rows) else []
+        shares = np.array([0.25, 0.5, 0.75])
+        edges = weighted_quantiles(percentile, weights, shares) if len(rows) else shares
         codes = np.searchsorted(edges, percentile)
         return scored.assign(quartile=pd.Categorical.from_codes(codes, pd.Index(QUARTILES)))
 
