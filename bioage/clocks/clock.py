@@ -109,6 +109,10 @@ class Clock:
         """The sexes that it learned from."""
         return self.training.sexes if self.training else ["female", "male"]
 
+    def has_seen(self, cohort: Cohort) -> bool:
+        """Return whether it is a saved clock that learned from many of this cohort's people."""
+        return not self.needs_training and bool(self.training and self.training.has_seen(cohort))
+
     def covers_age(self, age: pd.Series) -> pd.Series:
         """Return whether each age, in whole years, is one at which it can be trusted."""
         return age.ge(self.ages[0]) & age.lt(self.ages[1] + 1)
@@ -151,17 +155,21 @@ class Clock:
         """Return what `score` takes: its markers in catalogue units, `id`, `age` and `sex`."""
         return self.marker_values(cohort.measured).join(cohort.people[["id", "age", "sex"]])
 
+    def can_score(self, cohort: Cohort) -> pd.Series:
+        """Return whether each row of a cohort has the markers, and the sex, for a score."""
+        has_markers = self.has_enough(self.marker_values(cohort.measured))
+        has_sex = cohort.people["sex"].isin(self.sexes)
+        return has_markers & has_sex if self.takes_sex else has_markers
+
     def predict(self, cohort: Cohort) -> pd.Series:
-        """Return its value for each row of a cohort that has the markers, and the sex, for one."""
+        """Return its value for each row of a cohort that it `can_score`."""
         if self.column is not None:
             return cohort.columns[self.column].astype(float)
         if self.score is None:
             raise ValueError(f"{self.label} can't score other people.")
         inputs = self.inputs(cohort)
-        can_be_scored = self.has_enough(inputs[list(self.markers)])
-        if self.takes_sex:
-            can_be_scored &= inputs["sex"].isin(self.sexes)
-        return pd.Series(np.asarray(self.score(inputs), float), inputs.index).where(can_be_scored)
+        scores = pd.Series(np.asarray(self.score(inputs), float), inputs.index)
+        return scores.where(self.can_score(cohort))
 
 
 @dataclass(frozen=True)

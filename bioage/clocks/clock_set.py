@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from bioage.clocks.paper_stack import PaperClocks
 
 FEWEST_PEOPLE = FEWEST_ROWS  # Acceleration needs a curve against age.
+_FEW_OUTSIDE_ITS_AGES = 0.05  # Beyond this share of rows, a report says so.
 
 
 def headline_clock_of(cohort: Cohort) -> Clock:
@@ -165,15 +166,8 @@ class ClockSet(Training):
     def _compute(self, clock: Clock) -> Scores:
         if clock.train is None:
             here = self._as_measured(clock)
-            present = here.markers_in(self.cohort.measured)
-            details = {
-                "absent_markers": [marker for marker in clock.markers if marker not in present],
-                "markers_needed": clock.markers_needed,
-                "imputes": clock.imputes,
-                "saved_from_people": clock.training and clock.training.people,
-                "in_sample": here.in_sample,
-            }
             scores = self.scores_of(here, here.predict(self.cohort))
+            details = _details_of_use(clock, here.markers_in(self.cohort.measured), self.cohort)
             return replace(scores, by_products={"details": details})
         trained = clock.train(self, replace(clock, markers=clock.markers or self._inputs))
         scores = self.scores_of(trained.clock, trained.predicted, trained.learned_from)
@@ -186,8 +180,6 @@ class ClockSet(Training):
 
     def _as_measured(self, clock: Clock) -> Clock:
         """Return a ready-made or saved clock with the markers that this study gives it."""
-        if clock.training is not None and clock.training.describes(self.cohort):
-            clock = replace(clock, in_sample=True)
         if clock.fewest_markers is None or clock.imputes:
             return clock
         listed = self.cohort.study.markers is not None
@@ -225,6 +217,14 @@ class ClockSet(Training):
     def _require(self, clock: Clock) -> None:
         if clock.needs_training:
             self.require_trainable()
+        elif clock.has_seen(self.cohort):
+            recipe = "mortality" if clock.trained_on == "death" else "stack"
+            raise BioageError(
+                f"{self.cohort.study.data.name}: {clock.label} was trained on people in this "
+                "table, and scoring them with it would bias every association. Name "
+                f"`{recipe}` in its place, which trains such a clock and scores nobody with a "
+                "model that saw them, or leave those people out."
+            )
         elif (people := self._people_scored(clock)) < FEWEST_PEOPLE:
             lacking = clock.lacking(self._as_measured(clock).markers_in(self.cohort.measured))
             too_few = (
@@ -236,6 +236,21 @@ class ClockSet(Training):
                 "`bioage clocks TABLE` shows which clocks a table allows, and `bioage predict` "
                 "scores any number of people."
             )
+
+
+def _details_of_use(clock: Clock, present: Collection[str], cohort: Cohort) -> dict[str, Any]:
+    """Return what documents say of a clock that was applied to the cohort without training."""
+    share_outside = 1 - clock.covers_age(cohort.people["age"]).mean()
+    is_stretched = clock.column is None and share_outside > _FEW_OUTSIDE_ITS_AGES
+    return {
+        "absent_markers": [marker for marker in clock.markers if marker not in present],
+        "markers_needed": clock.markers_needed,
+        "imputes": clock.imputes,
+        "takes_sex": clock.takes_sex,
+        "saved_from_people": clock.training and clock.training.people,
+        "saved_from_simulation": bool(clock.training and clock.training.simulated),
+        "stretched_beyond_ages": list(clock.ages) if is_stretched else None,
+    }
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def eligible_for(table: Cohort, clock: Clock) -> Cohort:
 def _requirement_of(clock: Clock) -> Requirement:
     if (column := clock.column) is not None:
         return Requirement(f"{clock.label} missing", lambda cohort: cohort.columns[column].notna())
-    return Requirement(
-        f"Too few of the markers that {clock.label} needs",
-        lambda cohort: clock.has_enough(clock.marker_values(cohort.measured)),
-    )
+    reason = f"Too few of the markers that {clock.label} needs"
+    if len(clock.sexes) == 1:
+        reason += f", or not {clock.sexes[0]} as all its training participants were"
+    return Requirement(reason, clock.can_score)

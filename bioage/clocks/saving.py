@@ -82,7 +82,8 @@ def save_clock(clock: Clock, path: Path | str) -> None:
     index = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "training": clock.training.model_dump(mode="json"),
+        "training": clock.training.model_dump(mode="json", exclude={"tally"}),
+        "tally": clock.training.tally,  # Apart, since earlier releases refuse unknown summaries.
         "curve": clock.curve.state,
         **_encode_scorer(clock, files),
     }
@@ -136,7 +137,8 @@ def _encode_scorer(clock: Clock, files: dict[str, bytes]) -> dict[str, Any]:
 
 
 def _decode_clock(index: dict[str, Any], archive: zipfile.ZipFile) -> Clock:
-    summary, curve = TrainingSummary(**index["training"]), AgeCurve(index["curve"])
+    summary = TrainingSummary(**index["training"], tally=index.get("tally", []))
+    curve = AgeCurve(index["curve"])
     if "panel_models" in index:
         models = [
             PanelModel.from_arrays({name: _decode(part, archive) for name, part in fold.items()})

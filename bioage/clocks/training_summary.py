@@ -1,10 +1,12 @@
 """What a clock remembers about the people it learned from: summaries, never a row."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
+from bioage.clocks.tally import overlaps, row_hashes, tally_of
 from bioage.cohort.model import Cohort
 from bioage.reading.catalogue import catalogue
 from bioage.study.base import Settings
@@ -12,6 +14,8 @@ from bioage.study.base import Settings
 # A marker's trained range runs between the means of its few lowest and few highest values, so that
 # nobody's own can be worked back, and reaches a share of that span further.
 _FEW, _MARGIN = 5, 0.25
+# Two studies of one table may differ in a few people, and so in a few of the ends of those ranges.
+_SIZE_TOLERANCE, _SHARE_OF_ENDS = 0.02, 0.9
 
 
 class MarkerSummary(Settings):
@@ -46,6 +50,7 @@ class TrainingSummary(Settings):
     markers: list[MarkerSummary]
     most_missing: float
     accuracy: list[Accuracy]
+    tally: list[int] = []
 
     def is_complete_enough(self, values: pd.DataFrame) -> pd.Series:
         """Return whether each row has as many of the usual markers as training rows had to."""
@@ -53,10 +58,24 @@ class TrainingSummary(Settings):
         missing = values[expected or list(values)].isna().mean(axis="columns")
         return (missing <= self.most_missing) & (missing < 1)
 
-    def describes(self, cohort: Cohort) -> bool:
-        """Return whether the clock seems to have learned from this cohort's training rows."""
-        people = cohort.people[cohort.people["split"].eq("train")]
-        return (self.people, self.ages) == (people["id"].nunique(), _age_range(people))
+    def has_seen(self, cohort: Cohort) -> bool:
+        """Return whether the clock learned from this cohort, or from a sizeable part of it."""
+        hashes = row_hashes(cohort, [marker.name for marker in self.markers])
+        return overlaps(self.tally, hashes) or self._describes_training_rows(cohort)
+
+    def _describes_training_rows(self, cohort: Cohort) -> bool:
+        """Recognise a whole cohort by its summaries, which works where it is too small to tally."""
+        rows = cohort.people["split"].isin(["train"])
+        people = cohort.people[rows]
+        is_as_large = math.isclose(self.people, people["id"].nunique(), rel_tol=_SIZE_TOLERANCE)
+        if not is_as_large or self.ages != _age_range(people):
+            return False
+        same_ends = [
+            np.equal(known.trained_range, _marker(known.name, values[rows]).trained_range)
+            for known in self.markers
+            if (values := cohort.measured.get(known.name)) is not None
+        ]
+        return bool(np.sum(same_ends) >= _SHARE_OF_ENDS * 2 * len(self.markers))
 
 
 def describe_training(
@@ -74,6 +93,7 @@ def describe_training(
         markers=[_marker(name, cohort.measured[name][learned]) for name in markers],
         most_missing=cohort.study.eligibility.person_missing,
         accuracy=_accuracy(cohort.people.assign(predicted=predicted), learned),
+        tally=tally_of(row_hashes(cohort, markers)[learned]),
     )
 
 

@@ -2,9 +2,9 @@
 
 import zipfile
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from bioage.study.base import Settings, Texts
 
@@ -27,6 +27,13 @@ class ClockSettings(Settings):
     imputer: Imputer | Literal["auto"] = "regression"
     external: Path | None = None
     seed: int = Field(1, ge=0)
+
+    @field_validator("clock", "clocks", mode="before")
+    @classmethod
+    def _paths_as_text(cls, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [cls._paths_as_text(each) for each in value]
+        return str(value) if isinstance(value, Path) else value
 
     def with_clocks_in(self, folder: Path) -> Self:
         """Return the settings with the paths of saved clocks taken as relative to this folder."""

@@ -14,6 +14,7 @@ from bioage.chapters.headline import reported_clock
 from bioage.clocks import registry
 from bioage.clocks.clock import Clock
 from bioage.clocks.labels import clock_label
+from bioage.clocks.participants import eligible_for
 from bioage.clocks.scores import Scores
 from bioage.cohort.simulate import simulate, simulated_cohort
 from bioage.documents.report import Report
@@ -160,3 +161,28 @@ def test_every_clock_has_its_methods(clocks_of, cohort):
     assert "also includes uric acid" in texts["kdm"] and "also includes" not in texts["kdm8"]
     assert "trained beforehand" in texts["format-1"]
     assert "aged 20 to 30 with a body mass index under 30" in texts["dysregulation_cohort"]
+
+
+def summary_of(cohort):
+    results = bioage.run_study(cohort, ["cohort"], jobs=1)
+    return " ".join(checked(Report(results).fill("report/summary.md")).split())
+
+
+def test_the_summary_says_when_the_headline_is_used_beyond_its_ages(cohort):
+    assert "extrapolated" not in summary_of(cohort)
+    older = replace(cohort, people=cohort.people.assign(age=cohort.people["age"] + 15))
+    assert "PhenoAge is meant for ages 20 to 84" in summary_of(older)
+
+
+def test_the_summary_says_when_a_clock_of_simulated_people_scores_real_ones(cohort):
+    real = with_settings(cohort, clock=str(SAVED), clocks=[], simulated=False)
+    assert "was trained on simulated people" in summary_of(real)
+
+
+def test_those_of_a_sex_that_a_saved_headline_never_saw_are_excluded_and_counted(cohort):
+    saved = bioage.load_clock(SAVED)
+    of_women = replace(saved, training=saved.training.model_copy(update={"sexes": ["female"]}))
+    kept = eligible_for(cohort, of_women)
+    assert set(kept.people["sex"]) == {"female"}
+    assert kept.flow[-1].excluded == cohort.people["sex"].eq("male").sum()
+    assert "not female" in kept.flow[-1].reason

@@ -9,6 +9,7 @@ from bioage.clocks.clock import Clock
 from bioage.clocks.clock_set import headline_clock_of
 from bioage.clocks.flags import outside_training
 from bioage.clocks.participants import eligible_for
+from bioage.clocks.registry import find_clock
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.eligibility import eligible
 from bioage.cohort.model import Cohort
@@ -34,6 +35,9 @@ def obstacle(home: Cohort) -> str | None:
         external = new_people(home, table, clock)
     except BioageError as nobody:
         return message("external", "nobody_scored", why=str(nobody))
+    for each in [clock, *map(find_clock, home.study.clocks or [])]:
+        if each.has_seen(external):
+            return message("external", "trained_there", clock=each.label)
     if clock.needs_training:  # Its ages will be those of this cohort.
         youngest, oldest = int(home.people["age"].min()), int(home.people["age"].max())
         step = message("external", "step_ages", youngest=youngest, oldest=oldest)
