@@ -24,6 +24,7 @@ from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
 from bioage.reading.opening import open_study
 from bioage.results import Results
+from bioage.reuse import results_key, without_wording
 from bioage.running.cache import Cache
 from bioage.running.environment import library_versions
 from bioage.running.workers import Workers
@@ -91,48 +92,22 @@ def run_study(
     by name, to compare with the eleven and to compete for a place in STK-BA.
     """
     require_chapters(chapters)
-    clocks = clocks_of(study, effort, cache, jobs, learners)
-    clocks.require_usable()
-    cohort, workers = clocks.cohort, clocks.runner.workers
-    chosen = chosen_chapters(chapters, cohort, clocks.headline_clock)
-    needs = {chapter.name: chapter.needs(cohort) for chapter in chosen}  # Before any training.
-    withholding, found = Withholding.of(cohort), {}
-    # One thread, as in the workers, so that `jobs` is all that is used.
-    with threadpool_limits(1):
-        for chapter in chosen:
-            if need := needs[chapter.name]:
-                found[chapter.name] = ChapterResult(needs={chapter.name: need})
-                continue
-            with workers.timing(f"Chapter: {chapter.name}"):
-                found[chapter.name] = _run_chapter(chapter, clocks, withholding)
-        further = [scores for result in found.values() for scores in result.scores]
-        ages = each_persons_ages(cohort, [*clocks.all, *clocks.systems, *further])
-        headline = describe_headline(clocks)
-
-    run = {
+    asked = clocks_of(study, effort, cache, jobs, learners)
+    cohort, workers, store = asked.cohort, asked.runner.workers, asked.runner.cache
+    clocks = ClockSet(without_wording(cohort), asked.runner, effort, learners)
+    if store is None or learners:  # The cache can't tell when a user's own code changes.
+        results, withholding = _analyse(clocks, chapters)
+    else:
+        key = results_key(store, cohort, chapters, effort)
+        results, withholding = store.load_or_make(key, lambda: _analyse(clocks, chapters))
+    run = results.run | {
         "versions": {"bioage": version("bioage-reports"), "python": platform.python_version()}
         | library_versions(),
-        "data_hash": cohort.data_hash,
-        "effort": effort,
-        "chapters": list(found),
-        "headline": headline,
         "jobs": workers.jobs,
         "settings": withholding.without_rare_levels(cohort.study.model_dump(mode="json")),
         "seconds": {step: round(seconds, 2) for step, seconds in workers.seconds.items()},
     }
-    return Results(
-        study=cohort.study,
-        chapters={name: replace(each, scores=[], private={}) for name, each in found.items()},
-        ages=ages,
-        run=run,
-        outline=outline(),
-        clocks=reported_clocks(clocks),
-        exposures=cohort.exposures,
-        endpoints=cohort.endpoints,
-        arm=cohort.arm,
-        variables=cohort.variables,
-        private={name: table for each in found.values() for name, table in each.private.items()},
-    )
+    return replace(results, study=cohort.study, run=run)
 
 
 def require_chapters(names: Sequence[str] | None) -> None:
@@ -152,6 +127,47 @@ def chosen_chapters(names: Sequence[str] | None, cohort: Cohort, headline: Clock
         for chapter in outline().values()
         if chapter.asked(cohort) and (headline.learns_age or not chapter.trains)
     ]
+
+
+def _analyse(clocks: ClockSet, chapters: Sequence[str] | None) -> tuple[Results, Withholding]:
+    """The results, and the withholding that was applied to them."""
+    clocks.require_usable()
+    cohort, workers = clocks.cohort, clocks.runner.workers
+    chosen = chosen_chapters(chapters, cohort, clocks.headline_clock)
+    needs = {chapter.name: chapter.needs(cohort) for chapter in chosen}  # Before any training.
+    withholding, found = Withholding.of(cohort), {}
+    # One thread, as in the workers, so that `jobs` is all that is used.
+    with threadpool_limits(1):
+        for chapter in chosen:
+            if need := needs[chapter.name]:
+                found[chapter.name] = ChapterResult(needs={chapter.name: need})
+                continue
+            with workers.timing(f"Chapter: {chapter.name}"):
+                found[chapter.name] = _run_chapter(chapter, clocks, withholding)
+        further = [scores for result in found.values() for scores in result.scores]
+        ages = each_persons_ages(cohort, [*clocks.all, *clocks.systems, *further])
+        headline = describe_headline(clocks)
+
+    run = {
+        "data_hash": cohort.data_hash,
+        "effort": clocks.effort,
+        "chapters": list(found),
+        "headline": headline,
+    }
+    results = Results(
+        study=cohort.study,
+        chapters={name: replace(each, scores=[], private={}) for name, each in found.items()},
+        ages=ages,
+        run=run,
+        outline=outline(),
+        clocks=reported_clocks(clocks),
+        exposures=cohort.exposures,
+        endpoints=cohort.endpoints,
+        arm=cohort.arm,
+        variables=cohort.variables,
+        private={name: table for each in found.values() for name, table in each.private.items()},
+    )
+    return results, withholding
 
 
 def _settings(study: Study | Path | str, frame: pd.DataFrame | None) -> Study:

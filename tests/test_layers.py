@@ -9,7 +9,7 @@ import bioage
 PACKAGE = Path(bioage.__file__).parent
 LAYERS = [
     "errors", "running", "study", "stats", "reading", "cohort", "clocks", "tables", "chapter",
-    "results", "documents", "chapters", "pipeline", "rendering", "api", "commands",
+    "results", "documents", "chapters", "reuse", "pipeline", "rendering", "api", "commands",
 ]  # fmt: skip
 
 

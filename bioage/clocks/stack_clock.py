@@ -39,7 +39,9 @@ def train_stack(training: Training, clock: Clock, among: pd.Series | None = None
     """Return the stack of the clock's markers, learned from all training rows or those `among`."""
     from bioage.clocks.stack_details import stack_details
 
-    folds = training.folds if among is None else training.folds.learning_from(among)
+    has_all_markers = len(clock.markers) == len(training.cohort.inputs)
+    folds = training.folds if has_all_markers else training.folds_without_markers
+    folds = folds if among is None else folds.learning_from(among)
     stack = training.stack_of(clock.markers, folds)
     summary = describe_training(
         training.cohort, clock.markers, stack.predicted, folds.learnable, training.effort

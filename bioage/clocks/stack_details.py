@@ -21,6 +21,7 @@ def stack_details(training: Training, stack: Stack) -> dict[str, Any]:
         "imputer": training.imputer,
         "members": {name: _settings(fit.models[0][1]) for name, fit in stack.members.items()},
         "folds": training.workload.folds,
+        "folds_without_markers": training.folds_without_markers.count,
         "network_copies": training.workload.network_copies,
         "tuning_trials": training.workload.tuning_trials,
         # The steps that learned from a sample of each fold's rows, and the sample's size.

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 FEWEST_PEOPLE_TO_TRAIN = 100
 FEWEST_MARKERS_TO_TRAIN = 2
+# With this many training rows, a model loses little by learning from two thirds of them.
+ROWS_FOR_FEWER_FOLDS, FEWER_FOLDS = 10_000, 3
 
 
 class Training:
@@ -68,6 +70,12 @@ class Training:
     def folds(self) -> Folds:
         """The folds of the stack and of every clock that is compared with it."""
         return self.folds_of(self.workload.folds)
+
+    @cached_property
+    def folds_without_markers(self) -> Folds:
+        """The folds of a stack that lacks some markers. A study may need many such stacks."""
+        is_large = self.folds.learnable.sum() >= ROWS_FOR_FEWER_FOLDS
+        return self.folds_of(FEWER_FOLDS) if is_large else self.folds
 
     def folds_of(self, count: int) -> Folds:
         """Return the cohort's training rows in this many folds, with each family kept together."""

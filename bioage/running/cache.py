@@ -5,9 +5,10 @@ import os
 import pickle
 import re
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import joblib
 import platformdirs
@@ -42,6 +43,14 @@ class Cache:
         if foreign or hashlib.sha256(payload).digest() != digest:
             raise KeyError(key)
         return pickle.loads(payload)
+
+    def load_or_make[T](self, key: str, make: Callable[[], T]) -> T:
+        """Return an entry, having made and stored it if there was none."""
+        with suppress(KeyError):
+            return cast(T, self.load(key))
+        made = make()
+        self.store(key, made)
+        return made
 
     def store(self, key: str, value: Any) -> None:
         """Write an entry, whole or not at all."""

@@ -34,6 +34,7 @@ FITTING_LIBRARIES = (
     "optuna",
 )
 _OTHER_LIBRARIES = ("statsmodels", "formulaic", "matplotlib", "seaborn")
+_SOURCE_SUFFIXES = (".py", ".yml", ".json", ".npz")  # The last two hold clocks' parameters.
 _loaded: dict[Path, str] = {}
 
 
@@ -63,7 +64,7 @@ def source_hash(place: Path | str) -> str:
     """Return the hash of a file or folder of bioage, which must be the code that is running."""
     path = PACKAGE / place
     files = [path] if path.is_file() else sorted(path.rglob("*"))
-    sources = [file.read_bytes() for file in files if file.suffix in (".py", ".yml")]
+    sources = [file.read_bytes() for file in files if file.suffix in _SOURCE_SUFFIXES]
     digest = hashlib.sha256(b"".join(sources)).hexdigest()
     if _loaded.setdefault(path, digest) != digest:
         raise BioageError(f"{path} has changed since Python started. Start again, to run it.")

@@ -78,14 +78,17 @@ class Design:
 
     def sample(self, frame: pd.DataFrame, columns: Iterable[str]) -> "Sample":
         """Return the rows that have finite values in all of `columns`, and a weight."""
-        rows = frame[list(dict.fromkeys([*columns, *self.columns]))]
-        complete = np.ones(len(rows), dtype=bool)
-        for _, values in rows.items():
-            present = np.isfinite(values) if values.dtype.kind == "f" else values.notna()
-            complete &= present.to_numpy(bool, na_value=False)
+        # Column by column, since selecting from a wide frame costs more than many a model.
+        arrays = {name: frame[name].array for name in dict.fromkeys([*columns, *self.columns])}
+        complete = np.ones(len(frame), dtype=bool)
+        for values in arrays.values():
+            is_float = values.dtype.kind == "f"
+            complete &= np.isfinite(np.asarray(values, float)) if is_float else ~values.isna()
         if self.weight:
-            complete &= rows[self.weight].to_numpy(float, na_value=0) > 0
-        return Sample(rows if complete.all() else rows[complete], self)
+            complete &= arrays[self.weight].to_numpy(float, na_value=0) > 0
+        kept = np.flatnonzero(complete)
+        rows = {name: values[kept] for name, values in arrays.items()}
+        return Sample(pd.DataFrame(rows, frame.index[kept], copy=False), self)
 
     @cached_property
     def units_in_strata(self) -> pd.Series:

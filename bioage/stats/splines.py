@@ -10,7 +10,8 @@ def choose_knots(values: np.ndarray, df: int) -> np.ndarray:
     if not len(values):
         return np.zeros(1)
     df = max(1, min(df, len(values) // ROWS_PER_DF))
-    return np.unique(np.quantile(values, np.linspace(0, 1, df + 1)))
+    # Sorting first is quicker than the several partitions that `quantile` makes.
+    return np.unique(np.quantile(np.sort(values), np.linspace(0, 1, df + 1)))
 
 
 def natural_basis(values: np.ndarray, knots: np.ndarray) -> np.ndarray:

@@ -393,7 +393,7 @@ def test_the_workers_give_the_same_tables(small, tmp_path, monkeypatch):
     questions = {"survival": [DEATH, CARDIAC], "subgroups": ["sex"]}
     expected = run(*small, tmp_path, **questions).tables
     monkeypatch.setattr("bioage.chapters.mortality.tasks.FEWEST_ROWS_FOR_WORKERS", 0)
-    found = run(*small, tmp_path, jobs=2, **questions).tables
+    found = run(*small, tmp_path / "other cache", jobs=2, **questions).tables
     assert list(found) == list(expected)
     for name, table in expected.items():
         pd.testing.assert_frame_equal(found[name], table)

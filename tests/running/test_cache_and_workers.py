@@ -164,13 +164,13 @@ def assert_same_tables(found, expected):
 
 
 @pytest.mark.slow
-def test_a_new_title_or_covariate_trains_nothing_and_a_new_seed_does(cohort, local):
+def test_a_new_covariate_trains_nothing_and_a_new_seed_does(cohort, local):
     def steps_run(chapters=None, **changes):
         changed = replace(cohort, study=cohort.study.model_copy(update=changes))
         steps = run_study(changed, chapters, "quick", local[0], jobs=1).run["seconds"]
         return {step for step in steps if not step.startswith(("Chapter", "Reading"))}
 
-    assert steps_run(title="Another", covariates={}) == {"Fitting the health regressions"}
+    assert steps_run(covariates={}) == {"Fitting the health regressions"}
     assert "Training the stack" in steps_run(["cohort"], seed=99)
 
 
