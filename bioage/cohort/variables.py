@@ -1,5 +1,6 @@
 """The columns that a study names beyond markers, exposures and endpoints."""
 
+import re
 from dataclasses import astuple
 from fnmatch import fnmatchcase
 
@@ -26,6 +27,13 @@ from bioage.study.settings import Study
 
 NUMERIC_SETTINGS = {"outcomes", "mixture", "scan", "clock"}
 UNMODELLED_SETTINGS = {"exclude", "by", "groups"}  # Their codes only tell rows apart.
+# Weights and sampling units that the study doesn't use: CDC's names, then plain ones.
+_OF_A_DESIGN = re.compile(
+    r"wt(int|mec|dr|s|ph)\w*(yr|prp|pp|d1|2d)|sdmv\w+|sddsrvyr|seqn"
+    r"|(.*[\W_])?(psu|stratum|strata|pweight"
+    r"|(survey|sampl(e|ing))[\W_]?(weight|wt))([\W_].*)?",
+    re.IGNORECASE,
+)
 
 
 def reserved_names(study: Study) -> list[str]:
@@ -87,17 +95,16 @@ def scanned_columns(table: Table, study: Study, who: Identity) -> list[str]:
         if pattern in table.cells or not set(pattern) & set("*?["):
             names.append(pattern)
             continue
-        matched = [
-            header
-            for header in table.headers
-            if fnmatchcase(header.casefold(), pattern.casefold()) and header not in taken
-        ]
-        numeric = [header for header in matched if _holds_numbers(table, header)]
-        for header in matched:
-            if header not in numeric:
-                detail = "`scan` matches it, but it holds no numbers that vary."
+        numeric = []
+        for header in table.headers:
+            if not fnmatchcase(header.casefold(), pattern.casefold()) or header in taken:
+                continue
+            if reason := _why_not_scanned(table, study, header):
+                detail = f"`scan` matches it, but {reason}."
                 table.note("unused", header, detail, max(1, table.cells[header].count()))
                 table.used.add(header)
+            else:
+                numeric.append(header)
         if not numeric:
             table.problems.append(
                 f"{table.name} has no column of numbers that matches {quoted(pattern)} in `scan`. "
@@ -107,9 +114,14 @@ def scanned_columns(table: Table, study: Study, who: Identity) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _holds_numbers(table: Table, header: str) -> bool:
+def _why_not_scanned(table: Table, study: Study, header: str) -> str:
+    if _OF_A_DESIGN.fullmatch(header):
+        return "its name is that of a survey's weight or sampling unit"
+    if _level_labels(study, header) is not None:
+        return "its numbers are codes for levels"
     values = read_variable(table, header)
-    return pd.api.types.is_numeric_dtype(values) and values.nunique() > 1
+    varies = pd.api.types.is_numeric_dtype(values) and values.nunique() > 1
+    return "" if varies else "it holds no numbers that vary"
 
 
 def named_columns(study: Study) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """One linear model for each of many exposures, each on its own complete cases.
 
-The results are those of `regress`, a column at a time. They come quickly because the adjusters are
-shared: their cross-products are worked out once and corrected for each column's missing rows, and
-the columns are then freed of the adjusters a block at a time (the Frisch-Waugh-Lovell theorem).
+Estimates and errors are those of `regress`, a column at a time. They come quickly because the
+adjusters are shared: their cross-products are worked out once and corrected for each column's
+missing rows, and the columns are then freed of them a block at a time (Frisch-Waugh-Lovell).
 """
 
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ from bioage.stats.regression import corrected_scores, fit_regression
 from bioage.stats.splines import choose_knots
 from bioage.stats.terms import Adjusters, Spline, adjuster_columns, columns_of
 from bioage.stats.tidy import FEWEST_PEOPLE, NotEstimable, Row, notes, result, wald
-from bioage.stats.unequal_weights import allowance
+from bioage.stats.unequal_weights import ENOUGH_EFFECTIVE_DF, allowance, effective_df
 
 # A scan reads far into the tails of its tests, which a handful of people can't support.
 FEWEST_DIFFERING = 20
@@ -36,17 +36,21 @@ def scan(
     adjust: Adjusters = (),
     design: Design = INDEPENDENT,
     fewest: int = FEWEST_DIFFERING,
+    design_df: bool = False,
 ) -> pd.DataFrame:
     """Return the difference in `outcome` for one unit of each numeric column. Key: `term`.
 
     A column is tested if at least `fewest` people differ from its median. Splines' knots are set
     once, among all who have the outcome and the adjusters. Extras: `n_people`, the weighted `sd`
     of the column among its complete cases, and whether it is `two_valued`.
+
+    As in R, each coefficient costs a survey's tests one degree of freedom. With `design_df` none
+    does, which is R's `df.resid = degf(design)`.
     """
     frame = frame.reset_index(drop=True)
     sample = design.sample(frame, [outcome, *columns_of(adjust)])
     positions, rows = sample.rows.index.to_numpy(), []
-    model = _SharedModel(sample, outcome, adjust, fewest)
+    model = _SharedModel(sample, outcome, adjust, fewest, design_df)
     for start in range(0, len(columns), _COLUMNS_IN_BLOCK):
         block = columns[start : start + _COLUMNS_IN_BLOCK]
         rows += model.fit(np.array([frame[name].to_numpy(float)[positions] for name in block]))
@@ -76,8 +80,10 @@ class _Cases:
 class _SharedModel:
     """The outcome and the adjusters, in a basis whose weighted cross-products are the identity."""
 
-    def __init__(self, sample: Sample, outcome: str, adjust: Adjusters, fewest: int) -> None:
-        self.sample, self.outcome, self.fewest = sample, outcome, fewest
+    def __init__(
+        self, sample: Sample, outcome: str, adjust: Adjusters, fewest: int, design_df: bool
+    ) -> None:
+        self.sample, self.outcome, self.fewest, self.design_df = sample, outcome, fewest, design_df
         self.adjust = [_with_knots(item, sample) for item in adjust]
         self.y, self.basis = sample.values(outcome), np.zeros((sample.n, 0))
         try:
@@ -165,25 +171,27 @@ class _SharedModel:
             return cases.leverage() + own_leverage
 
         influence = corrected_scores(lever * residuals, design, cases.n, parameters, leverage)
+        df: float
+        df, note = cases.df, ""
         if design.is_independent:
-            return wald(slope, np.sqrt(influence @ influence), cases.n, cases.n - parameters)
-        se = sample.se(influence)
-        if not design.is_survey:
+            se, df = np.sqrt(influence @ influence), cases.n - parameters
+        elif design.is_survey:
+            charged = 1 if self.design_df else parameters
+            se, (df, note) = sample.se(influence), sample.residual_df(charged, cases.df)
+        else:
             # Outside a survey, a cluster with no complete case isn't counted as having been drawn.
-            se *= np.sqrt((1 - 1 / sample.units) / (1 - 1 / cases.units))
-            return wald(slope, se, cases.n, cases.df)
-        df, note = sample.residual_df(parameters, cases.df)
-        widened = ""
-        if self._may_widen(lever, self.leverage / cases.smallest + own_leverage, df):
-            df, widened = allowance(sample, lever, leverage(), df, among=cases.present)
+            se = sample.se(influence) * np.sqrt((1 - 1 / sample.units) / (1 - 1 / cases.units))
+        enough, widened = min(df, ENOUGH_EFFECTIVE_DF), ""
+        if sample.has_unequal_weights:
+            # An upper bound on leverage is quick, and mostly shows that no allowance is needed.
+            most_leverage = self.leverage / cases.smallest + own_leverage
+            if effective_df(sample, lever, most_leverage, None) < enough:
+                df, widened = allowance(sample, lever, leverage(), df, among=cases.present)
+        elif (effective := effective_df(sample, lever, own_leverage, None)) < enough:
+            # `regress` makes no such allowance. A few extreme values matter little at p = 0.05,
+            # but they double a scan's false discoveries.
+            df, widened = effective, "widened, as few people carry the estimate"
         return wald(slope, se, cases.n, df, notes(note, widened))
-
-    def _may_widen(self, lever: np.ndarray, most_leverage: np.ndarray, df: float) -> bool:
-        """An upper bound on leverage is quick, and mostly shows that no allowance is needed."""
-        try:
-            return bool(allowance(self.sample, lever, most_leverage, df).note)
-        except NotEstimable:
-            return True
 
     def _alone(self, values: np.ndarray) -> Row:
         term = f"{max(self.sample.rows.columns, key=len)} scanned"  # No other column has this name.

@@ -76,7 +76,7 @@ def allowance(
     """
     if not sample.has_unequal_weights:
         return Allowance(df, "")
-    effective = _effective_df(sample, lever, leverage, events)
+    effective = effective_df(sample, lever, leverage, events)
     if effective >= min(df, ENOUGH_EFFECTIVE_DF):
         return Allowance(df, "")
     size = f"effective sample size {sample.effective_size(among):,.0f}"
@@ -84,7 +84,7 @@ def allowance(
         return Allowance(effective, f"widened, as few people carry the estimate; {size}")
     # A few extreme values of a term are no fault of the weights, and only widen the interval.
     lever, leverage = (_without_extremes(values, sample.weights) for values in (lever, leverage))
-    if _effective_df(sample, lever, leverage, events) >= FEWEST_EFFECTIVE_DF:
+    if effective_df(sample, lever, leverage, events) >= FEWEST_EFFECTIVE_DF:
         return Allowance(
             min(df, FEWEST_EFFECTIVE_DF), "widened, as extreme values carry the estimate"
         )
@@ -92,9 +92,10 @@ def allowance(
     raise NotEstimable(f"with such unequal weights, too few {few} carry the estimate; {size}")
 
 
-def _effective_df(
+def effective_df(
     sample: Sample, lever: np.ndarray, leverage: np.ndarray, events: np.ndarray | None
 ) -> float:
+    """Return how many degrees of freedom the variance of `lever @ outcome` really has."""
     shares = sample.by_person(lever) ** 2
     shares /= shares.sum()
     noise = shares @ shares  # One over Satterthwaite's degrees of freedom.

@@ -11,7 +11,7 @@ from bioage.stats.scan import scan
 from bioage.stats.terms import Spline
 
 ADJUST = [Spline("age", by="sex", knots=(20, 35, 50, 65, 80)), "site"]
-NUMBERS = ["estimate", "se", "ci_low", "p", "n"]
+NUMBERS = ["estimate", "se", "n"]
 
 
 @pytest.fixture(scope="module")
@@ -62,8 +62,19 @@ def test_each_column_gets_the_result_of_its_own_regression(people, kind):
     found = scan(frame, "y", columns, ADJUST, design)
     alone = pd.concat([regress(frame, "y", name, ADJUST, design) for name in columns])
     np.testing.assert_allclose(found[NUMBERS], alone[NUMBERS], rtol=1e-6)
-    assert list(found["note"]) == list(alone["note"])
+    alike = found["note"].to_numpy() == alone["note"].to_numpy()
+    np.testing.assert_allclose(found["p"][alike], alone["p"][alike], rtol=1e-6)
+    # With equal weights, only a scan widens the interval of a column with a few extreme values.
+    assert alike.all() if design.weight else not alike[columns.index("skewed")]
+    assert alike[0]
+    assert (found["p"].to_numpy() > alone["p"].to_numpy())[~alike].all()
     assert found["estimate"].count() >= 7
+
+
+def test_the_designs_degrees_of_freedom_can_be_kept(people):
+    frame = people[0].assign(weight=1.0)
+    row = scan(frame, "y", ["whole"], ADJUST, designs(frame)["survey"], design_df=True).iloc[0]
+    assert row["ci_high"] - row["estimate"] == pytest.approx(2.042272 * row["se"])  # 30 df.
 
 
 def test_columns_that_cannot_be_tested_say_why(people):

@@ -69,11 +69,15 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
 
 @dataclass(frozen=True)
 class _Scanner:
-    """Scans some of the cohort's rows, under their design."""
+    """Scans some of the cohort's rows, under their design.
+
+    is_half: if so, tests have the design's degrees of freedom, as covariates might leave it one.
+    """
 
     cohort: Cohort
     rows: pd.DataFrame
     design: Design
+    is_half: bool = False
 
     @property
     def fewest(self) -> int:
@@ -97,7 +101,7 @@ class _Scanner:
             design = replace(self.design, weight=design_for_columns(cohort, members).weight)
             adjust = [AGE_BY_SEX, *(user_column(name) for name in covariates if name != itself)]
             columns = [user_column(name) for name in members]
-            part = scan(rows, ACCELERATION, columns, adjust, design, self.fewest)
+            part = scan(rows, ACCELERATION, columns, adjust, design, self.fewest, self.is_half)
             parts.append(part.assign(exposure=members, clock=scores.name))
         return pd.concat(parts).set_index("exposure").loc[list(names)].reset_index()
 
@@ -112,7 +116,7 @@ def _replication(
         if tested.empty:
             break
         tests = [(s, list(tested["exposure"][tested["clock"].eq(s.name)])) for s in versions]
-        table = _Scanner(cohort, rows, design).per_unit(tests)
+        table = _Scanner(cohort, rows, design, is_half=True).per_unit(tests)
         # One SD is the same amount in both halves as in everyone.
         table = table.drop(columns="sd").merge(tested[[*_KEYS, "sd"]], on=_KEYS)
         table = table.assign(half=half, q=q_values(table["p"]))
