@@ -168,8 +168,9 @@ def read_columns(
                 values = known[header]
             else:
                 values = read_variable(table, header)
-                if setting not in UNMODELLED_SETTINGS and pd.api.types.is_numeric_dtype(values):
+                if setting not in UNMODELLED_SETTINGS:
                     codes.require_both_answers(table, header, values)
+                if setting not in UNMODELLED_SETTINGS and pd.api.types.is_numeric_dtype(values):
                     require_no_codes_among(people["id"], table, header, values)
             is_numeric = pd.api.types.is_numeric_dtype(values)
             if header in table.doubts and values.nunique() > 2 and is_numeric:

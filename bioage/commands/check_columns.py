@@ -61,12 +61,15 @@ def _study_columns(reading: Reading) -> Iterator[tuple[str, str, pd.Series]]:
     people, study = cohort.people, cohort.study
     headers = asdict(reading.identity) | (study.survey.model_dump() if study.survey else {})
     headers["split"] = study.split and study.split.column
-    headers["visit"] = headers["visit"] or headers["date"]
+    # With one row each, a date labels no visit.
+    headers["visit"] = "visit_label" in people and (headers["visit"] or headers["date"])
     headers["age"] = headers["age"] or headers.pop("birth_date")
     held = {"visit": visits_as_given(people)}
     for role, header in headers.items():
         if header and role in people and role != "id":
             yield role, header, held.get(role, people[role])
+    if (date := headers["date"]) and date != headers["visit"]:
+        yield "date", date, reading.cells[date]
     for exposure in [*cohort.exposures, *filter(None, [cohort.arm])]:
         role = "trial arm" if exposure is cohort.arm else "exposure"
         role += "" if exposure.is_continuous else " (reference first)"

@@ -13,6 +13,9 @@ from bioage.reading.numbers import MISSING, tidy
 from bioage.reading.table import Table, how_to_confirm, quoted
 from bioage.study.table import SexColumn
 
+# A column with one label and few gaps is a constant, such as the only site, and not a tick.
+USUAL_SHARE_EMPTY = 0.05
+
 
 def spellings(meanings: Mapping[Any, str]) -> dict[str, Any]:
     """Return the meaning of each word, given each meaning's words parted by commas."""
@@ -146,9 +149,13 @@ def read_yes_no(
 
 
 def require_both_answers(table: Table, column: str, answers: pd.Series, no_code: str = "0") -> None:
-    """Ask what the empty cells mean in a column whose other cells are all yes, which is 1."""
+    """Ask what the empty cells mean where all others are yes: 1, or one mark such as "x"."""
     empty = table.cells[column].isna()
-    if answers.min() == answers.max() == 1 and empty.any() and column not in table.confirmed:
+    if isinstance(answers.dtype, pd.CategoricalDtype):
+        only_yes = answers.nunique() == 1 and empty.mean() > USUAL_SHARE_EMPTY
+    else:
+        only_yes = answers.min() == answers.max() == 1 and empty.any()
+    if only_yes and column not in table.confirmed:
         raise table.fault(
             column,
             f"it is only yes ({answers.count():,} cells) or empty ({empty.sum():,}). If empty "

@@ -14,6 +14,8 @@ from bioage.reading.table import Table, how_to_ignore, quoted
 
 # Two people can share a few results by chance, but not this many.
 MARKERS_THAT_IDENTIFY = 8
+# Fewer will do with age and sex, if this few pairs in the whole table would share them by chance.
+FEWEST_MARKERS, CHANCE_PAIRS = 4, 0.01
 MOST_VISITS = 25  # On average. A column with larger groups holds sites, not people.
 ID_WORDS = {"id", "no", "nr", "num", "number", "code", "identifier"}
 PERSON_WORDS = {"patient", "pat", "subject", "subj", "participant", "person", "individual"}
@@ -146,18 +148,19 @@ def with_copies_as_family(
     that saw them.
     """
     varied = measured.loc[:, measured.max().ne(1)]  # Without dipsticks, which most people share.
-    if varied.shape[1] < MARKERS_THAT_IDENTIFY:
+    if varied.shape[1] < FEWEST_MARKERS:
         return people
     halves = [varied.iloc[:, start::2] for start in (0, 1)]
-    counts = [half.count(axis="columns") for half in halves]
     hashes = [pd.util.hash_pandas_object(half, index=False) for half in halves]
     person = pd.util.hash_pandas_object(people[["age", "sex"]], index=False)
+    whole = hashes[0] ^ hashes[1]
     # With age and sex, half a long panel is enough, so a copy with a corrected value is found.
-    panels = [(hashes[0] ^ hashes[1], sum(counts))]
-    panels += [(half ^ person, count) for half, count in zip(hashes, counts, strict=True)]
+    panels = [(whole, varied, False), (whole ^ person, varied, True)]
+    panels += [(prints ^ person, half, True) for prints, half in zip(hashes, halves, strict=True)]
     links = []
-    for prints, count in panels:
-        shared = prints[prints.duplicated(keep=False) & (count >= MARKERS_THAT_IDENTIFY)]
+    for prints, panel, with_person in panels:
+        shared = prints[prints.duplicated(keep=False)]
+        shared = shared[_identifies(panel, shared.index, people if with_person else None)]
         links.append(shared[people["id"][shared.index].groupby(shared).transform("nunique") > 1])
     copied = pd.Index([]).append([link.index for link in links]).unique()
     if copied.empty:
@@ -166,6 +169,21 @@ def with_copies_as_family(
     table.note("substituted", "id", detail, people["id"][copied].nunique())
     given = [people[name] for name in ("id", "family") if name in people]
     return people.assign(family=_connected(given[-1], [*given, *links]))
+
+
+def _identifies(panel: pd.DataFrame, rows: pd.Index, people: pd.DataFrame | None) -> pd.Series:
+    """Which of these rows have too many results to match by chance, with `people`'s age and sex."""
+    present = panel.loc[rows].notna()
+    count = present.sum(axis="columns")
+    if people is None or not count.between(FEWEST_MARKERS, MARKERS_THAT_IDENTIFY - 1).any():
+        return count >= MARKERS_THAT_IDENTIFY
+
+    def log_chance(values: pd.Series) -> float:
+        return float(np.log((values.value_counts(normalize=True) ** 2).sum() or 1))
+
+    each_pair = present @ panel.apply(log_chance) + people[["age", "sex"]].apply(log_chance).sum()
+    is_unlikely = np.exp(each_pair.astype(float)) * len(panel) ** 2 / 2 < CHANCE_PAIRS
+    return (count >= MARKERS_THAT_IDENTIFY) | (is_unlikely & (count >= FEWEST_MARKERS))
 
 
 def _connected(labels: pd.Series, groupings: list[pd.Series]) -> pd.Series:

@@ -85,7 +85,7 @@ def _beyond_a_gap(
     median = values[ordinary[np.searchsorted(counts[ordinary].cumsum(), total / 2)]]
     suspect = np.zeros(len(values), dtype=bool)
     for outwards, edge in ((1, ordinary[-1]), (-1, ordinary[0])):
-        outermost = values[edge::-outwards][:5]
+        outermost, tail = values[edge::-outwards][:5], counts[edge::-outwards][:5]
         step = np.abs(np.diff(outermost)).max(initial=0)
         # Any value can be a code if it lies twice as far out as all others. A 0 needs less.
         if len(ordinary) > MOST_LEVELS and total >= ENOUGH_FOR_TAILS and is_pile[edge]:
@@ -95,8 +95,12 @@ def _beyond_a_gap(
         for position in np.arange(len(values))[edge::outwards][1:]:
             gap, reach = abs(values[position] - values[edge]), abs(values[edge] - median)
             if is_pile[position]:
-                least = reach * (0.5 if total < ENOUGH_FOR_TAILS else 0.07)
-                suspect[position] = gap > max(1.5 * step, least)
+                # A pile that is no taller than the tail beside it needs a wider gap.
+                share = 0.07 if counts[position] > tail.max() else 0.15
+                least = reach * (0.5 if total < ENOUGH_FOR_TAILS else share)
+                # One stray value makes a wide step, which must not hide a pile far beyond it.
+                stands_out = counts[position] > tail.sum() and gap > reach / 2
+                suspect[position] = stands_out or gap > max(1.5 * step, least)
             elif set(f"{abs(values[position]):.10g}") == {"9"}:  # Even one 999, if far enough.
                 suspect[position] = gap > 2 * max(reach, abs(values[edge]) / 2, step)
             edge = edge if suspect[position] else position

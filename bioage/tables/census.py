@@ -12,6 +12,7 @@ import pandas as pd
 
 from bioage.cohort.model import Cohort
 from bioage.tables.groupings import NO, YES, Grouping, groupings_of
+from bioage.tables.samples import shared_samples
 from bioage.tables.suppression import Sum, hide_more, is_small
 
 Group = frozenset[tuple[Grouping, str]]  # The people who have each of these levels.
@@ -24,12 +25,19 @@ class Census:
 
     small: the groups of too few people.
     hidden: the small groups, and the others whose sizes would reveal theirs by subtraction.
+    samples: the rows of each sample that several chapters analyse.
     """
 
-    def __init__(self, groupings: Sequence[Grouping], ids: pd.Series, smallest_group: int) -> None:
-        self.groupings, self.smallest_group = groupings, smallest_group
+    def __init__(
+        self,
+        groupings: Sequence[Grouping],
+        ids: pd.Series,
+        smallest_group: int,
+        samples: Sequence[np.ndarray] = (),
+    ) -> None:
+        self.groupings, self.smallest_group, self.samples = groupings, smallest_group, samples
         self._person = pd.factorize(ids)[0]
-        self._sizes: dict[Group, tuple[int, int]] = {}
+        self._sizes: dict[tuple[Group, int | None], tuple[int, int]] = {}
         self.small: set[Group] = set()
         self.hidden: set[Group] = set()
         self._causes = self._endpoints_within_endpoints()
@@ -49,20 +57,21 @@ class Census:
     @classmethod
     def of(cls, cohort: Cohort) -> "Census":
         """Returns the census of a cohort, under its study's `smallest_group`."""
-        return cls(groupings_of(cohort), cohort.people["id"], cohort.study.smallest_group)
+        ids, smallest_group = cohort.people["id"], cohort.study.smallest_group
+        return cls(groupings_of(cohort), ids, smallest_group, shared_samples(cohort))
 
     def named(self, name: object) -> list[Grouping]:
         """Returns the groupings that a table may mean by this name."""
         return [grouping for grouping in self.groupings if name in grouping.names]
 
-    def size(self, group: Group) -> tuple[int, int]:
-        """Returns the numbers of people and of visits in a group."""
-        if group not in self._sizes:
-            rows = np.ones(len(self._person), dtype=bool)
+    def size(self, group: Group, sample: int | None = None) -> tuple[int, int]:
+        """Returns a group's numbers of people and of visits, in all or in one of `samples`."""
+        if (group, sample) not in self._sizes:
+            rows = np.ones(len(self._person), bool) if sample is None else self.samples[sample]
             for grouping, level in group:
-                rows &= grouping.codes == grouping.levels.index(level)
-            self._sizes[group] = (self._people(rows), int(rows.sum()))
-        return self._sizes[group]
+                rows = rows & (grouping.codes == grouping.levels.index(level))
+            self._sizes[group, sample] = (self._people(rows), int(rows.sum()))
+        return self._sizes[group, sample]
 
     def is_hidden(self, group: Group) -> bool:
         """Returns whether the group is all or part of a hidden one."""

@@ -23,7 +23,7 @@ class Whom:
     groups: the cohort's groups that it counts people in. A contrast may add two together.
     events: the yes/no variables of which it counts the cases, if it is such a count.
     family: the same for counts that differ only by who dropped out of an analysis. It is None
-        for a grouping of a table's own, such as a quartile, which no other analysis shares.
+        for a grouping of a table's own, such as a risk group, which no other analysis shares.
     """
 
     groups: tuple[Group, ...]
@@ -75,12 +75,14 @@ class Place:
     """Where one row stands in the cohort.
 
     group: the levels that its keys name. sides: a contrast's level, and then its reference.
+    terms: what its contrasts' keys say, which may be no level of the cohort's, such as `Q2`.
     """
 
     group: Group
     sides: tuple[Group, ...]
     is_own_grouping: bool
     about: tuple[Any, ...]
+    terms: tuple[str, ...]
 
     @property
     def groups(self) -> list[Group]:
@@ -105,7 +107,9 @@ def places_of(shape: ResultTable, frame: pd.DataFrame, census: Census) -> list[P
                 group |= group_of(*found)
                 unnamed.discard(levels.key)
         is_own |= any(pd.notna(row[key]) and row[key] != POOLED for key in unnamed)
-        places.append(Place(group, sides, is_own, tuple(str(row[key]) for key in shape.about)))
+        about = tuple(str(row[key]) for key in shape.about)
+        terms = tuple(str(row[each.key]) for each in shape.groups if isinstance(each, Contrast))
+        places.append(Place(group, sides, is_own, about, terms))
     return places
 
 
@@ -145,7 +149,7 @@ def _level_named(
 def _whom(shape: ResultTable, name: str, place: Place, census: Census) -> Whom:
     groups: tuple[Group, ...] = (place.group,)
     is_size = [name] == list(shape.counts[:1])
-    is_own = place.is_own_grouping
+    terms: tuple[str, ...] = ()
     for contrast in (each for each in shape.groups if isinstance(each, Contrast)):
         sides = {
             contrast.level_count: place.sides[:1],
@@ -154,14 +158,15 @@ def _whom(shape: ResultTable, name: str, place: Place, census: Census) -> Whom:
         }
         if name in sides:
             groups, is_size = tuple(place.group | side for side in sides[name]) or groups, True
-            is_own |= not place.sides and name != contrast.pair_count
+            if not place.sides and name != contrast.pair_count:
+                terms = (name, *place.terms)
     events: tuple[Grouping, ...] = ()
     if name in shape.parts or name in shape.incidental_counts:
         named = [grouping for subject in place.about for grouping in census.named(subject)]
         events = tuple(each for each in named if each.is_yes_or_no and not each.is_compared)
-    if is_own or name in shape.incidental_counts:
+    if place.is_own_grouping or name in shape.incidental_counts:
         return Whom(groups, events)
-    return Whom(groups, events, (groups, place.about, None if is_size else name))
+    return Whom(groups, events, (groups, place.about, terms, None if is_size else name))
 
 
 def _sums(shape: ResultTable, frame: pd.DataFrame, count: str) -> Iterator[Sum]:

@@ -88,10 +88,12 @@ class Withholding:
                 count.keep_secret(row)
 
     def _cohort_sizes(self, whom: Whom) -> list[int]:
-        """The people, then the visits, that the count would have if nobody dropped out."""
-        if len(whom.events) > 1:
-            return [size for group in whom.cases for size in self.census.size(group)]
-        return list(np.sum([self.census.size(group) for group in whom.cases], axis=0))
+        """The count's people and visits if nobody dropped out, then in each shared sample."""
+        sizes: list[int] = []
+        for sample in [None, *range(len(self.census.samples))]:
+            each = [self.census.size(group, sample) for group in whom.cases]
+            sizes += list(np.ravel(each) if len(whom.events) > 1 else np.sum(each, axis=0))
+        return [size for size in sizes if not is_small(size, self.smallest_group)]
 
 
 def _families(counts: list[Count]) -> list[list[Cell]]:

@@ -100,3 +100,10 @@ def test_a_quarto_that_would_fail(study, tmp_path, monkeypatch, script, message)
     (tmp_path / "bin/quarto").chmod(0o755)
     monkeypatch.setattr(quarto, "_PREFIX", tmp_path)
     fails_before_training(study(people(120)), message, tmp_path, "html")
+
+
+def test_the_date_of_a_single_visit_is_described_as_a_date(study, shown):
+    frame = people(120).assign(date=["2020-01-05", "2021-03-09"] * 60)
+    born = (2020 - frame.pop("age")).astype(str) + "-01-01"
+    text = shown(study(frame.assign(dob=born)))
+    assert "2020-01-05: 60, 2021-03-09: 60" in text and "yes in" not in text

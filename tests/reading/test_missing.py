@@ -125,6 +125,23 @@ def test_only_yes_or_empty_is_a_question(cohort, read, refusal, column, yes, set
     assert values(read(cohort, empty={column: "0"}, **settings)).tolist() == truth.tolist()
 
 
+def test_a_tick_or_empty_is_a_question(cohort, read, refusal):
+    cohort["statin"] = cohort["died"].map({1: "x"})
+    assert '`empty: {"statin": "0"}`' in refusal(cohort, covariates=["statin"])
+    answered = read(cohort, covariates=["statin"], empty={"statin": "0"}).columns["statin"]
+    assert answered.eq("x").tolist() == cohort["died"].eq(1).tolist() and answered.notna().all()
+
+
+def test_a_stray_value_does_not_hide_a_pile_beyond_it(rng):
+    creatinine = [*rng.lognormal(-0.1, 0.25, ROWS).round(2), 6.2, *[9.99] * 8]
+    assert suspected_codes(pd.Series(creatinine)) == {9.99: 8}
+
+
+def test_the_end_of_a_tail_is_no_code(rng):
+    pressures = [*rng.normal(74, 7, 1200).round().clip(max=93), 94, 94, 95, 95, *[96, 98] * 3]
+    assert suspected_codes(pd.Series(pressures)) == {}
+
+
 def test_an_exclusion_may_be_only_yes_or_empty(cohort, read):
     frame = cohort.assign(pregnant=cohort["died"].map({1: "yes"}))
     assert read(frame, exclude=["pregnant"]).columns["pregnant"].sum() == cohort["died"].sum()

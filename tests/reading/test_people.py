@@ -73,6 +73,16 @@ def test_copies_under_new_ids_share_a_split(clean, read, counted, corrected):
     assert "family" not in read(first).people
 
 
+@pytest.mark.parametrize("markers", [6, 13])
+def test_copies_are_found_in_a_short_panel_and_despite_a_correction(clean, read, markers):
+    first = clean.iloc[:, : 3 + markers]
+    copies = first.assign(id="x" + first["id"])
+    if markers == 13:
+        copies.iloc[:, 3] += 1
+    assert read(pd.concat([first, copies])).people["family"].nunique() == len(first)
+    assert "family" not in read(first).people
+
+
 def test_families(visits, read):
     homes = pd.Series(["a", None, None, None] * 2 + [None] * 72)
     people = read(visits.assign(home=homes), family="home").people

@@ -227,3 +227,28 @@ def test_withholding_again_keeps_the_first_marks():
 def test_a_limit_of_one_withholds_nothing():
     shown = gaps(cohort_with(USUAL | {"pipe": 1}, smallest_group=1))
     assert list(shown["n_exposed"][:3]) == [120, 80, 1]
+
+
+def test_a_count_a_few_short_of_another_chapters_sample_is_withheld():
+    # The exposure chapter prints n = 460, whether or not it runs this time.
+    cohort = cohort_with({"": 40, "never": 300, "current": 160})
+    shown = hazards(cohort, ("death", "a", 458, 50), ("death", "b", 450, 40))
+    assert list(shown["n"]) == ["withheld", 450]
+    assert list(hazards(cohort, ("death", "a", 460, 50))["n"]) == [460]
+
+
+def test_a_quartiles_size_is_compared_between_models():
+    shape = ResultTable(
+        "quartiles",
+        keys=["model", "term"],
+        counts=["n", "n_level"],
+        groups=[Contrast("term", of="exposure", level_count="n_level")],
+    )
+    sizes = {"complete": (400, [100, 101, 99]), "imputed": (430, [102, 111, 109])}
+    rows = [
+        (model, f"Q{number}", n, size)
+        for model, (n, quartiles) in sizes.items()
+        for number, size in enumerate(quartiles, start=2)
+    ]
+    shown = published(Withholding(5), shape, pd.DataFrame(rows, columns=shape.columns))
+    assert list(shown["n_level"][:4]) == [100, 101, 99, "withheld"]

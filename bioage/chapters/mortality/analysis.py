@@ -122,5 +122,15 @@ def _cautions(first: Followed) -> list[str]:
         "many_lack_covariates": len(first.complete().rows) < LEAST_SHARE_COMPLETE * len(first.rows),
         "few_events": first.rows[endpoint.event].sum() < FEW_EVENTS,
     }
-    values = {"endpoint": endpoint.label, "few": FEW_EVENTS}
-    return [message("mortality", name, **values) for name, holds in applies.items() if holds]
+    exposure, weight = exposure_adjusted_for(cohort), first.design.weight
+    lacks_exposure = exposure is not None and first.rows[exposure.term].isna().any()
+    details: dict[str, dict[str, Any]] = {
+        "many_not_followed": {"or_weight": bool(weight and not visits[weight].gt(0).all())},
+        "many_lack_covariates": {"exposure": exposure if lacks_exposure else None},
+        "few_events": {"few": FEW_EVENTS},
+    }
+    return [
+        message("mortality", name, endpoint=endpoint.label, **details[name])
+        for name, holds in applies.items()
+        if holds
+    ]
