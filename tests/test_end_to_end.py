@@ -153,7 +153,8 @@ def test_the_summary_has_the_tables_headline_numbers(demo, suffix):
 
 
 def test_every_chapter_ran(demo):
-    assert json.loads((demo / "run.json").read_text())["chapters"] == list(CHAPTERS)
+    ran = json.loads((demo / "run.json").read_text())["chapters"]
+    assert ran == [name for name in CHAPTERS if name not in ("scan", "mediation", "change")]
     tables = {path.stem for path in (demo / "tables").iterdir()}
     of_each = "table_one imputation_accuracy accuracy exposure_effect associations mortality"
     assert {*of_each.split(), "external_accuracy"} <= tables

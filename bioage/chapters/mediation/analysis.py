@@ -36,7 +36,9 @@ _OF_ACCELERATION = {
 
 def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     """Return the effects under each clock, and the two paths under the clock that leads."""
-    frame, effects, paths, cautions = analysis_frame(cohort), [], [], []
+    frame, paths = analysis_frame(cohort), []
+    effects: list[pd.DataFrame] = []
+    cautions: list[str] = []
     pathways: list[dict[str, Any]] = []
     for exposure, name in product(cohort.exposures, dict.fromkeys(cohort.study.mediation)):
         if name == exposure.name:

@@ -19,6 +19,7 @@ from bioage.stats.design import Design
 from bioage.stats.halves import halves
 from bioage.stats.ranks import q_values
 from bioage.stats.scan import FEWEST_DIFFERING, scan
+from bioage.stats.terms import Adjusters
 from bioage.study.questions import Variable
 from bioage.tables.shape import POOLED
 
@@ -99,7 +100,10 @@ class _Scanner:
             sharing[weight, name if name in covariates else None].append(name)
         for (_, itself), members in sharing.items():
             design = replace(self.design, weight=design_for_columns(cohort, members).weight)
-            adjust = [AGE_BY_SEX, *(user_column(name) for name in covariates if name != itself)]
+            adjust: Adjusters = [
+                AGE_BY_SEX,
+                *(user_column(name) for name in covariates if name != itself),
+            ]
             columns = [user_column(name) for name in members]
             part = scan(rows, ACCELERATION, columns, adjust, design, self.fewest, self.is_half)
             parts.append(part.assign(exposure=members, clock=scores.name))
