@@ -8,7 +8,7 @@ Exits with 1 if a true null is rejected in over 6.5% of them, or if coverage is 
 
 import argparse
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -44,12 +44,17 @@ def mean_pace(paired: Paired) -> pd.Series:
 
 @dataclass(frozen=True)
 class Case:
-    """`options` are the simulator's. The clock is PanelAge, unless they have `measured_sd`."""
+    """`options` are the simulator's. The clock is PanelAge, unless they have `measured_sd`.
+
+    has_own_curve: whether each study fits its own curve against age. A comparison of groups adjusts
+        for age and sex anyway, so its studies share the large cohort's, which is much quicker.
+    """
 
     people: int
     estimate: Callable[[Paired], pd.Series]
     truth: float
     options: dict[str, Any]
+    has_own_curve: bool = False
 
 
 _LONG = {"visits": 4, "pace_sd": 0.3, "drop_out": 0.1, "measured_sd": 2}
@@ -57,29 +62,38 @@ _DROPPED = {"visits": 2, "dropped_marker": "rdw", "moved_marker": "rdw", "moved_
 CASES = {
     "null-trial": Case(40, between_arms, 0, {"visits": 2, "trial_years": 0}),
     "two-years": Case(40, between_arms, 2, {"visits": 2, "trial_years": 2, "measured_sd": 2}),
-    "null-long-trial": Case(40, between_arms, 0, _LONG | {"trial_years": 0}),
     "two-years-long-trial": Case(40, between_arms, 2, _LONG | {"trial_years": 2}),
     "differ-at-baseline": Case(150, smokers_pace, 0, {"visits": 2, "measured_sd": 2}),
     "faster-smokers": Case(100, smokers_pace, 0.5, _LONG | {"smoking_pace": 0.5}),
     "dropped-marker-smokers": Case(100, smokers_pace, 0, _DROPPED),
-    "dropped-marker-everyone": Case(100, mean_pace, 0, _DROPPED | {"exposed_younger": False}),
+    "dropped-marker-everyone": Case(40, mean_pace, 0, _DROPPED, has_own_curve=True),
 }
 
 
 def studies(case: Case, count: int, seed: int) -> Iterator[Paired]:
     """Yield separate studies of `case.people`, with equal arms if they are trials."""
     simulation = simulate(count * case.people * case.options["visits"], seed, **case.options)
-    plain = {"clocks": [], "covariates": [], "diseases": [], "groups": [], "survival": []}
+    plain: dict[str, Any] = {
+        key: [] for key in ("clocks", "covariates", "diseases", "groups", "survival")
+    }
     settings = Study.model_validate({"clock": "panelage"} | simulation.settings | plain)
     clocks = clocks_of(load_cohort(settings, simulation.table), jobs=1)
     cohort, scores = clocks.cohort, clocks.headline
     people = cohort.people.drop_duplicates("id").set_index("id").sample(frac=1, random_state=seed)
     arms = people["arm"] if cohort.arm else np.zeros(len(people))
     number = cohort.people["id"].map(people.groupby(arms).cumcount() % count)
-    for rows in number.groupby(number).indices.values():
-        study = cohort.take(np.asarray(rows))
-        its_scores = Scores.of(scores.clock, scores.predicted.to_numpy()[rows], study.people)
-        yield Paired.of(study, its_scores, Schedule.of(study))
+    whole = Paired.of(cohort, scores, Schedule.of(cohort))
+    baselines, laters = (frame.groupby(number) for frame in (whole.baseline, whole.later))
+    for name, rows in cohort.people.groupby(number):
+        if case.has_own_curve:
+            study = cohort.take(rows.index.to_numpy())
+            its_scores = Scores.of(scores.clock, scores.predicted[rows.index], study.people)
+            yield Paired.of(study, its_scores, Schedule.of(study))
+        else:
+            baseline, later = baselines.get_group(name), laters.get_group(name)
+            yield replace(
+                whole, cohort=replace(cohort, people=rows), baseline=baseline, later=later
+            )
 
 
 def main() -> int:

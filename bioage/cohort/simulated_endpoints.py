@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from bioage.cohort.simulated_course import Course
 from bioage.cohort.simulated_markers import Columns
@@ -49,7 +50,7 @@ def draw_endpoints(
         entry = columns["entry_years"] = (scenario.late_entry * wait).round(2) + since_first
     columns |= {"followup_years": (entry + followed).round(2), "died": died.astype(int)}
     if scenario.causes:
-        columns["cause"] = np.where(died, cause.astype(object), None)
+        columns["cause"] = pd.Series(cause).where(died).to_numpy()
     if scenario.incident_disease:
         head_start = since_first + YEARS_OF_EARLIER_STROKES
         stroke = _gompertz(stroke_luck, biological_age - head_start, STROKE_AT_50, STROKE_PER_YEAR)

@@ -8,6 +8,7 @@ from bioage.chapters.change.paired import Paired
 from bioage.chapters.change.schedule import Schedule
 from bioage.cohort.simulate import simulate
 from bioage.documents.figures.registry import drawings
+from bioage.documents.report import Report
 from bioage.pipeline import clocks_of, load_cohort, run_study
 from bioage.study.settings import Study
 from bioage.tables.marks import printable
@@ -99,8 +100,10 @@ def test_a_dropped_marker_makes_no_change(clock, tmp_path):
     assert as_measured.abs().max() > 0.5
     assert len(paired.later) == 200 and paired.later["change"].abs().max() < 1e-4
     # Scored again, nobody meets a model that learned from them.
-    unseen = scores.score_again(scores.inputs(cohort))
-    assert np.abs(unseen - scores.predicted).mean() < 1
+    inputs = scores.inputs(cohort)
+    held_out, by_every_fold = scores.score_again(inputs), scores.clock.score(inputs)
+    gaps = [np.abs(each - scores.predicted).mean() for each in (held_out, by_every_fold)]
+    assert gaps[0] <= gaps[1] / 2
 
 
 @pytest.mark.parametrize(
@@ -113,6 +116,7 @@ def test_a_trial_of_twenty_an_arm_reads_as_it_came_out(years, wording):
     assert_recovers(found, years)
     assert found["n"] == 40
     assert wording in words(results, "change", "summary")
+    assert "\n\n::: {#tbl-trial " in Report(results).part("change", "results")
     assert "CONSORT" in whole_report(results) and "STROBE" not in whole_report(results)
 
 

@@ -18,8 +18,9 @@ def trial_flow(paired: Paired, arm: Exposure) -> pd.DataFrame:
     stages = {
         (RANDOMISED, ""): cohort.randomised,
         (BASELINE, ""): paired.baseline[arm.column],
+        **{(FOLLOW_UP, name): rows[arm.column] for name, rows in at_visits.items()},
         (ANALYSED, ""): visits.drop_duplicates("id")[arm.column],
-    } | {(FOLLOW_UP, name): rows[arm.column] for name, rows in at_visits.items()}
+    }
     table = pd.DataFrame(
         {"stage": stage, "visit": visit, "arm": level, "n": int(arms.eq(level).sum())}
         for (stage, visit), arms in stages.items()

@@ -47,7 +47,7 @@ def trial_effect(
     drawn, (left, right) = panels(2, height=height)
     _mean_changes(left, change_by_visit, labels, facts)
     left.set_title("A", fontweight="bold")
-    left.legend()
+    legend_above(drawn)  # Before the second panel, which repeats the arms.
     clock_label = PrintedTables({}, facts, labels).clock_label
     forest(
         right, main, "clock", labels, hue="arm", row_label=clock_label, hue_label=formats.capital

@@ -7,7 +7,7 @@ from bioage.cohort.endpoint import Endpoint
 from bioage.cohort.frames import covariates
 from bioage.stats.cox import fit_cox
 from bioage.stats.describe import weighted_sd
-from bioage.stats.terms import columns_of
+from bioage.stats.terms import Spline, columns_of
 
 # The column of acceleration that each model holds equal.
 _GIVEN = {"baseline": "before", "landmark": "after"}
@@ -26,7 +26,7 @@ def landmark_ratios(paired: Paired, endpoint: Endpoint) -> pd.DataFrame:
     if not sample.n:
         return pd.DataFrame()
     sd = weighted_sd(sample.values("change"), sample.weights)
-    adjust = [
+    adjust: list[str | Spline] = [
         "sex",
         *endpoint.age_terms,
         *(["elapsed"] if rows["elapsed"].notna().any() else []),
