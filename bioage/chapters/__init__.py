@@ -11,10 +11,10 @@ CHAPTERS = [
     "clocks",
     "exposure",
     "scan",
+    "change",
     "health",
     "mortality",
     "mediation",
-    "change",
     "external",
 ]
 
