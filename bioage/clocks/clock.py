@@ -21,6 +21,7 @@ Scorer = Callable[[pd.DataFrame], ArrayLike]
 Trainer = Callable[["Training", "Clock"], "Trained"]
 
 OLDEST_POSSIBLE = 125.0  # Nobody is known to have lived past 122.
+_LONGEST_LIST = 25  # Of absent markers, in a message.
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,8 +144,15 @@ class Clock:
     def lacking(self, measured: Collection[str]) -> str:
         """Return a sentence on the markers that it needs beyond these, or nothing if none."""
         absent = [marker for marker in self.markers if marker not in measured]
-        if len(self.markers) - len(absent) >= self.markers_needed:
+        present = [marker for marker in self.markers if marker in measured]
+        if len(present) >= self.markers_needed:
             return ""
+        if len(absent) > _LONGEST_LIST:
+            has = f"only {', '.join(present)}" if present else "none"
+            return (
+                f"{self.label} needs at least {self.markers_needed} of its markers, and the table "
+                f"has {has}."
+            )
         needed = "all" if self.fewest_markers is None else f"at least {self.fewest_markers}"
         return (
             f"{self.label} needs {needed} of its {len(self.markers)} markers, and the table "

@@ -14,6 +14,10 @@ from bioage.reading.catalogue import Unit, marker_named
 from bioage.reading.visits import visits_as_given
 
 _SCORE_COLUMNS = ["score", "ci_low", "ci_high", "acceleration", "percentile", "information", "flag"]
+_CHECK_VALUES = (
+    "Check their values. If one is unusual but right, list its column under `confirmed` in a "
+    "study file, and give that file in place of the table."
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ def explain_person(clock: Clock, reading: Reading, person_id: str | None) -> Exp
         reasons = "; ".join(visits["flag"].str.split("; ").explode().unique())
         raise BioageError(
             f"{reading.cohort.study.data.name}: {clock.label} can't score this person ({reasons}). "
-            + (clock.lacking(clock.markers_in(reading.cohort.measured)) or "Check their values.")
+            + (clock.lacking(clock.markers_in(reading.cohort.measured)) or _CHECK_VALUES)
             + " `bioage clocks TABLE` shows which clocks a table allows."
         )
     shown = int(np.flatnonzero(scored)[-1])

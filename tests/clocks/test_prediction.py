@@ -136,3 +136,9 @@ def test_the_list_says_which_clocks_a_table_allows(tmp_path):
     verdicts = {a.split()[0]: b.strip() for a, b in zip(lines[::2], lines[1::2], strict=True)}
     assert verdicts["phenoage"].startswith("Yes: it scores 1 of 1")
     assert verdicts["gold"].endswith("lacks ggt.") and "sex" in verdicts["panelage"]
+
+
+def test_a_clock_of_many_markers_names_the_few_that_a_table_has():
+    person = pd.DataFrame({"age": [50], "sex": ["F"], "albumin (g/L)": [44], "rdw (%)": [13]})
+    with pytest.raises(BioageError, match=r"at least 3 of its markers.*has only albumin, rdw\.$"):
+        bioage.predict("panelage", person)
