@@ -9,12 +9,10 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
-from harness import BIOAGE, step_seconds, timed
+from harness import BIOAGE, CHECKOUT, step_seconds, timed
 
 from bioage.cohort.demo import write_demo
 from bioage.documents.quarto import environment, require_quarto
-
-CHECKOUT = Path(__file__).parents[1]
 
 
 def show(name: str, *command: object) -> None:

@@ -1,6 +1,7 @@
-"""What the benchmarks share: the NHANES benchmark table as a study, and timed commands."""
+"""What the benchmarks share: the NHANES benchmark table as a study, timed commands, targets."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -12,6 +13,7 @@ import psutil
 import yaml
 
 BIOAGE = Path(sys.executable).with_name("bioage")
+CHECKOUT = Path(__file__).resolve().parents[1]
 DISEASES = [
     "hypertension",
     "diabetes",
@@ -49,9 +51,11 @@ class Run:
     printed: str
 
 
-def timed(*command: object) -> Run:
+def timed(*command: object, environment: dict[str, str] | None = None) -> Run:
+    """Run a command, with these variables added to its environment."""
     start, peak, finished = time.perf_counter(), [0], threading.Event()
-    process = psutil.Popen([str(part) for part in command], stdout=subprocess.PIPE, text=True)
+    arguments, variables = [str(part) for part in command], os.environ | (environment or {})
+    process = psutil.Popen(arguments, env=variables, stdout=subprocess.PIPE, text=True)
 
     def watch() -> None:
         while not finished.wait(0.5):
@@ -71,3 +75,31 @@ def timed(*command: object) -> Run:
 
 def step_seconds(report: Path) -> dict[str, float]:
     return json.loads((report / "run.json").read_text())["seconds"]
+
+
+def run_release(checkout: Path, *arguments: object) -> Run:
+    """Run the `bioage` command of a checkout of commit 4e1a264, in this environment."""
+    program = [sys.executable, "-P", "-c", "from bioage.cli import main; main()"]
+    return timed(*program, *arguments, environment={"PYTHONPATH": str(checkout.resolve())})
+
+
+class Targets:
+    """Prints each figure beside its limit, and remembers those that missed."""
+
+    def __init__(self) -> None:
+        self.missed: list[str] = []
+
+    def at_most(self, name: str, found: float, limit: float, unit: str, basis: str = "") -> None:
+        """Judge one figure. `basis` says where its limit comes from."""
+        if found > limit:
+            self.missed.append(name)
+        verdict = "MISSED" if found > limit else "met"
+        print(f"{name:46}{found:7.1f} {unit}, limit {limit:6.1f}  {verdict:7}{basis}", flush=True)
+
+    def share_of(self, name: str, seconds: float, share: float, baseline: float, of: str) -> None:
+        """Judge a time that may be at most this share of a baseline's."""
+        self.at_most(name, seconds, share * baseline, "s", f"{of}: {baseline:.1f} s")
+
+    def exit(self) -> None:
+        """End the program, with status 1 if anything was missed."""
+        sys.exit(f"Missed: {'; '.join(self.missed)}" if self.missed else 0)

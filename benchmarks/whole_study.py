@@ -2,6 +2,7 @@
 
 Usage: python benchmarks/whole_study.py SHARED TEXTBOOK_PYTHON [--out DIR]
 TEXTBOOK_PYTHON is an interpreter that has TensorFlow and the libraries that textbook.py imports.
+Exits with 1 unless the report, manuscript included, is LEAST_SPEED_UP times faster.
 """
 
 import argparse
@@ -10,8 +11,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from harness import BIOAGE, step_seconds, timed, write_study
+from harness import BIOAGE, Targets, step_seconds, timed, write_study
 
+LEAST_SPEED_UP = 70
 # Our steps that do each of the textbook's stages. They also find importances, which it doesn't.
 STAGES = {
     "ranking": ["Ranking markers"],
@@ -33,6 +35,7 @@ with tempfile.TemporaryDirectory() as scratch:
     steps = step_seconds(out)
 ours = {stage: sum(steps[step] for step in names) for stage, names in STAGES.items()}
 
+print(f"bioage took {run.seconds:.1f} s: {steps}", flush=True)
 printed = timed(options.python, options.shared / "baseline" / "textbook.py").printed
 theirs: Counter[str] = Counter()
 for stage, seconds, repeats in re.findall(r"^(\w+).*?([\d.]+) s x (\d+)", printed, re.MULTILINE):
@@ -43,3 +46,6 @@ print(printed)
 for stage, seconds in ours.items():
     print(f"{stage:12}{theirs[stage]:8.0f} s{seconds:8.1f} s{theirs[stage] / seconds:8.1f} times")
 print(f"Peak memory {run.gigabytes:.1f} GB")
+targets = Targets()
+targets.share_of("The whole study", run.seconds, 1 / LEAST_SPEED_UP, theirs["whole"], "textbook")
+targets.exit()

@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from bioage.chapter import Chapter, ChapterResult
 from bioage.chapters import outline
+from bioage.chapters.dispatch import analyse_chapters
 from bioage.chapters.headline import describe_headline, reported_clocks
 from bioage.clocks.clock import Clock
 from bioage.clocks.clock_set import ClockSet
@@ -132,18 +133,20 @@ def chosen_chapters(names: Sequence[str] | None, cohort: Cohort, headline: Clock
 def _analyse(clocks: ClockSet, chapters: Sequence[str] | None) -> tuple[Results, Withholding]:
     """The results, and the withholding that was applied to them."""
     clocks.require_usable()
-    cohort, workers = clocks.cohort, clocks.runner.workers
+    cohort = clocks.cohort
     chosen = chosen_chapters(chapters, cohort, clocks.headline_clock)
     needs = {chapter.name: chapter.needs(cohort) for chapter in chosen}  # Before any training.
     withholding, found = Withholding.of(cohort), {}
     # One thread, as in the workers, so that `jobs` is all that is used.
     with threadpool_limits(1):
+        analysed = analyse_chapters([each for each in chosen if not needs[each.name]], clocks)
         for chapter in chosen:
             if need := needs[chapter.name]:
                 found[chapter.name] = ChapterResult(needs={chapter.name: need})
                 continue
-            with workers.timing(f"Chapter: {chapter.name}"):
-                found[chapter.name] = _run_chapter(chapter, clocks, withholding)
+            result = analysed[chapter.name]
+            tables = withholding.apply(chapter.tables, result.tables)
+            found[chapter.name] = replace(result, tables=tables)
         further = [scores for result in found.values() for scores in result.scores]
         ages = each_persons_ages(cohort, [*clocks.all, *clocks.systems, *further])
         headline = describe_headline(clocks)
@@ -179,10 +182,3 @@ def _settings(study: Study | Path | str, frame: pd.DataFrame | None) -> Study:
     if not isinstance(frame, pd.DataFrame | None):
         raise BioageError(f"`frame` takes a pandas DataFrame, not a {type(frame).__name__}.")
     return study if isinstance(study, Study) else open_study(study)
-
-
-def _run_chapter(chapter: Chapter, clocks: ClockSet, withholding: Withholding) -> ChapterResult:
-    result: ChapterResult = chapter.module("analysis").analyse(clocks.cohort, clocks)
-    if unknown := {*result.needs, *result.skipped} - {chapter.name, *chapter.analyses}:
-        raise ValueError(f"The {chapter.name} chapter does not declare the analyses {unknown}.")
-    return replace(result, tables=withholding.apply(chapter.tables, result.tables))

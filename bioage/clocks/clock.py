@@ -134,8 +134,8 @@ class Clock:
 
     def markers_in(self, measured: pd.DataFrame) -> tuple[str, ...]:
         """Return those of its markers that anyone has."""
-        present = self.marker_values(measured).notna().any()
-        return tuple(marker for marker in self.markers if present[marker])
+        used = [name for name in (*self.markers, *self.stand_ins.values()) if name in measured]
+        return self.markers_among([name for name in used if measured[name].notna().any()])
 
     def markers_among(self, names: Collection[str]) -> tuple[str, ...]:
         """Return those of its markers that are among these, or whose stand-ins are."""

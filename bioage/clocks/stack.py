@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator
 
 from bioage.clocks.crossfit import CrossFit, cross_fit, seeded_clone
 from bioage.clocks.folds import Folds
+from bioage.clocks.leaf_tables import as_leaf_tables
 from bioage.clocks.runner import Runner
 
 
@@ -21,6 +22,11 @@ class FrozenStack:
 
     folds: list[tuple[Any, list[Any]]]
     meta: Any
+
+    def for_many_rows(self) -> "FrozenStack":
+        """Return a stack that takes a moment to make, and gives the same scores twice as fast."""
+        folds = [(first, [*map(as_leaf_tables, members)]) for first, members in self.folds]
+        return FrozenStack(folds, self.meta)
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
         by_fold = []

@@ -31,8 +31,9 @@ class StackScorer:
         male = people["sex"].eq("male").fillna(False)
         inputs = people.reindex(columns=list(self.markers)).assign(male=male).to_numpy(float)
         blocks = np.split(inputs, range(_ROWS_IN_A_BLOCK, len(inputs), _ROWS_IN_A_BLOCK))
+        stack = self.stack.for_many_rows() if len(blocks) > 1 else self.stack
         with threadpool_limits(1), ThreadPoolExecutor(joblib.cpu_count()) as pool:
-            return np.concatenate(list(pool.map(self.stack.predict, blocks)))
+            return np.concatenate(list(pool.map(stack.predict, blocks)))
 
 
 def train_stack(training: Training, clock: Clock, among: pd.Series | None = None) -> Trained:

@@ -50,7 +50,8 @@ def with_chosen_inputs(cohort: Cohort, training: np.ndarray, are_needed: bool) -
 
 def _uninformative(markers: pd.DataFrame, limit: float) -> dict[str, str]:
     missing = markers.isna().mean()
-    constant = markers.columns[markers.min() == markers.max()]
+    values = markers.to_numpy(dtype=float)
+    constant = markers.columns[np.fmin.reduce(values) == np.fmax.reduce(values)]
     return dict.fromkeys(constant, "has the same value in every training row") | {
         str(name): f"is missing in {share:.0%} of training rows (the limit is {limit:.0%})"
         for name, share in missing[(missing >= limit) & (missing > 0)].items()
@@ -83,10 +84,11 @@ def with_frozen_inputs(cohort: Cohort, inputs: list[str]) -> Cohort:
 
 def share_missing(cohort: Cohort, training: np.ndarray) -> np.ndarray:
     """Return each row's share missing of the markers that such a row can be expected to have."""
-    present = cohort.measured[cohort.inputs].notna().to_numpy()
+    measured = cohort.measured.notna()[cohort.inputs]
+    present = measured.to_numpy()
     common = present[training].mean(axis=0) >= 0.5
     # Excluding people for a test that their age group often skips would select by age.
-    uneven = uneven_markers(cohort.measured.loc[training, cohort.inputs], cohort.people[training])
+    uneven = uneven_markers(measured[training], cohort.people[training])
     common &= ~np.isin(cohort.inputs, uneven)
     if not common.any():
         return np.where(present.any(axis=1), 0.0, 1.0)

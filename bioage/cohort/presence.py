@@ -15,9 +15,12 @@ FEWEST_IN_A_STEP = 10
 PANEL_CORRELATION = 0.8  # Markers that are present together this closely were ordered together.
 
 
-def uneven_markers(markers: pd.DataFrame, people: pd.DataFrame) -> list[str]:
-    """Return the markers whose presence depends on age, in everyone or in one sex."""
-    present = markers.notna().to_numpy()
+def uneven_markers(measured: pd.DataFrame, people: pd.DataFrame) -> list[str]:
+    """Return the markers whose presence depends on age, in everyone or in one sex.
+
+    `measured` is true where a row has the marker.
+    """
+    present = measured.to_numpy(dtype=bool)
     patchy = present.any(axis=0) & ~present.all(axis=0)
     if not patchy.any():
         return []
@@ -25,16 +28,17 @@ def uneven_markers(markers: pd.DataFrame, people: pd.DataFrame) -> list[str]:
     male = people["sex"].eq("male").to_numpy(dtype=bool)
     weight = _one_for_each_person(people)
     uneven = np.zeros(patchy.sum(), dtype=bool)
+    gaps = [np.flatnonzero(~column) for column in present.T[patchy]]
     for rows in filter(np.any, (np.ones_like(male), ~male, male)):
-        uneven |= _depends_on_age(present[rows][:, patchy], age[rows], weight[rows])
-    return list(markers.columns[patchy][uneven])
+        uneven |= _depends_on_age(gaps, age, weight * rows)
+    return list(measured.columns[patchy][uneven])
 
 
 def absent_at_some_ages(markers: pd.DataFrame, people: pd.DataFrame) -> dict[str, str]:
     """Return each marker that a whole range of ages lacks, with the reason. Pass training rows."""
     reasons = {}
     everyone = np.ones(len(people), dtype=bool)
-    for name in uneven_markers(markers, people):
+    for name in uneven_markers(markers.notna(), people):
         rates = _presence_by_age(markers[name].notna(), people, everyone)
         for sex, rate in rates.groupby(people["sex"], observed=True):
             if rate.min() < min(LOWEST_PRESENCE, rate.max() / 2):
@@ -56,7 +60,8 @@ def values_to_hide(
     visits, since any other pattern would itself show that the values had been there.
     """
     training = people["split"].eq("train").to_numpy(dtype=bool)
-    present = markers[uneven_markers(markers[training], people[training])].notna()
+    present = markers.notna()
+    present = present[uneven_markers(present[training], people[training])]
     person = pd.factorize(people["id"])[0]
     hidden: dict[str, pd.Series] = {}
     for panel in _panels(present[training]):
@@ -101,23 +106,27 @@ def _presence_by_age(present: pd.Series, people: pd.DataFrame, training: np.ndar
     return pd.Series(rates, people.index)
 
 
-def _depends_on_age(present: np.ndarray, age: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """For each column, whether presence in some range of ages differs clearly from the rest."""
+def _depends_on_age(gaps: list[np.ndarray], age: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """For each marker, whether presence in some range of ages differs clearly from the rest.
+
+    `gaps` has the rows that lack each marker. Rows without weight play no part.
+    """
     years = np.floor(age)
-    starts = np.unique(np.quantile(years, np.arange(AGE_BINS) / AGE_BINS, method="lower"))
-    age_bin = np.searchsorted(starts, years, side="right") - 1
+    counted = np.sort(years[weight > 0])
+    starts = np.unique(np.quantile(counted, np.arange(AGE_BINS) / AGE_BINS, method="lower"))
+    age_bin = np.searchsorted(starts[1:], years, side="right")
     first, last = np.triu_indices(len(starts))
     proper = last - first < len(starts) - 1
     first, last = first[proper], last[proper]
 
-    def inside_and_outside(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        running = np.append(0, np.bincount(age_bin, values).cumsum())
+    def inside_and_outside(rows: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
+        running = np.append(0, np.bincount(age_bin[rows], weight[rows], len(starts)).cumsum())
         inside = running[last + 1] - running[first]
         return inside, running[-1] - inside
 
-    n_in, n_out = inside_and_outside(weight)
-    counts = [inside_and_outside(weight * column) for column in present.T]
-    have_in, have_out = np.stack(counts, axis=1)
+    n_in, n_out = inside_and_outside(slice(None))
+    lack_in, lack_out = np.stack([inside_and_outside(rows) for rows in gaps], axis=1)
+    have_in, have_out = n_in - lack_in, n_out - lack_out
     rate_in, rate_out = have_in / n_in, have_out / n_out
     # A likelihood ratio: Pearson's statistic overstates a few gaps that happen to fall together.
     evidence = 2 * (

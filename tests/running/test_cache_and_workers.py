@@ -180,6 +180,15 @@ def test_the_number_of_jobs_changes_nothing(cohort, local, tmp_path):
 
 
 @pytest.mark.slow
+def test_chapters_run_side_by_side_give_the_same_tables(tmp_path):
+    ready_made = simulated_cohort(400, study={"clock": "panelage", "clocks": ["phenoage"]})
+    alone, shared = (run_study(ready_made, cache=tmp_path / f"{n}", jobs=n) for n in (1, 2))
+    assert "Analysing the chapters" in shared.run["seconds"].keys() - alone.run["seconds"].keys()
+    assert_same_tables(shared, alone)
+    assert (shared.needs, shared.cautions) == (alone.needs, alone.cautions)
+
+
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(cohort, local, tmp_path):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
