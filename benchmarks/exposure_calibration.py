@@ -8,22 +8,21 @@ if an interval's coverage is outside 93% to 97%.
 """
 
 import argparse
-from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bioage.chapters.exposure.models.estimates import curve, nested_estimates
-from bioage.chapters.exposure.models.participants import ExposureData
-from bioage.chapters.exposure.models.subgroups import subgroup_estimates
+from bioage.chapters.exposure.models.participants import QUARTILE_NUMBER, ExposureData
+from bioage.chapters.exposure.models.subgroups import interaction_test
 from bioage.clocks.clock import Clock
 from bioage.clocks.scores import Scores
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import analysis_frame
 from bioage.cohort.model import Cohort
 from bioage.running.workers import Workers
+from bioage.stats.terms import Interaction
+from bioage.stats.tidy import Row
 from bioage.study.settings import Study
 
 PEOPLE = 2000
@@ -61,11 +60,15 @@ def simulated(design: str, seed: int) -> tuple[Cohort, pd.Series]:
     return Cohort(STUDY, people, people[[]], people[["income"]], [], "", exposures=[METAL]), years
 
 
+def scores_of(cohort: Cohort, years: pd.Series) -> Scores:
+    """Return this biological age as a clock's scores."""
+    return Scores.of(Clock("simulated", "simulated"), years, cohort.people)
+
+
 def analysed(cohort: Cohort, years: pd.Series) -> ExposureData:
-    """Return the exposure's data for the last model, with this biological age as the clock."""
-    scores = Scores.of(Clock("simulated", "simulated"), years, cohort.people)
-    data = ExposureData.of(cohort, analysis_frame(cohort), METAL, scores).scored_by(scores)
-    return replace(data, models=data.models[-1:])
+    """Return the exposure's data, with this biological age as the clock."""
+    scores = scores_of(cohort, years)
+    return ExposureData.of(cohort, analysis_frame(cohort), METAL, scores).scored_by(scores)
 
 
 def u_shape(dose: Any) -> Any:
@@ -73,38 +76,37 @@ def u_shape(dose: Any) -> Any:
     return 1.5 * np.sqrt(1 + dose**2)
 
 
-def parabola(dose: Any) -> Any:
-    """Return a U that a spline with straight ends can only approximate."""
-    return 0.6 * dose**2
+def rejects(row: Row) -> float:
+    """Return 1 if a test rejects and 0 if not, or NaN if it was not given."""
+    return np.nan if np.isnan(row["p"]) else float(row["p"] < 0.05)
 
 
-def band_covers(cohort: Cohort, years: pd.Series, shape: Callable[[Any], Any]) -> np.ndarray:
-    """Return whether the band holds a planted curve, a tenth of the way in from each end."""
-    data = analysed(cohort, years + shape(cohort.people["dose"]))
-    assert data.coding
-    points = curve(data).iloc[[4, -5]]
-    truth = shape(np.log2(points["value"])) - shape(data.coding.median)
-    return truth.between(points["ci_low"], points["ci_high"]).to_numpy()
+def covers(row: Row, truth: float) -> float:
+    """Return 1 if an interval holds the truth and 0 if not, or NaN if it was not given."""
+    return np.nan if np.isnan(row["ci_low"]) else float(row["ci_low"] < truth < row["ci_high"])
 
 
 def one_cohort(design: str, seed: int) -> dict[str, float]:
     """Return whether each test rejected, and whether each interval held the truth."""
     cohort, years = simulated(design, seed)
     dose = cohort.people["dose"]
-    null = {row["term"]: row for row in nested_estimates(analysed(cohort, years))}
-    straight = analysed(cohort, years + SLOPE * dose)
-    line = {row["term"]: row for row in nested_estimates(straight)}
-    by_region = subgroup_estimates(straight, "region", cohort.people["region"])
-    left, right = band_covers(cohort, years, u_shape)
+    null = analysed(cohort, years).with_columns({"region": cohort.people["region"]})
+    straight = null.scored_by(scores_of(cohort, years + SLOPE * dose))
+    bent = null.scored_by(scores_of(cohort, years + u_shape(dose)))
+    assert null.coding and null.coding.spline
+    spline, median = null.coding.spline, null.coding.median
+    arms = np.linspace(spline.knots[0], spline.knots[-1], 11)[[1, -2]]
+    left, right = bent.fit(spline).curve(spline, arms, median).to_dict("records")
+    slope = straight.fit(METAL.term).contrast([1])
+    crossed = straight.fit(Interaction(METAL.term, "region"), also=[METAL.term, "region"])
     return {
-        "rejects: trend": null["trend"]["p"] < 0.05,
-        "rejects: non-linearity": line["nonlinearity"]["p"] < 0.05,
-        "rejects: interaction": by_region[0]["p_interaction"] < 0.05,
-        "covers: slope": line["unit"]["ci_low"] < SLOPE < line["unit"]["ci_high"],
-        "covers: U, left arm": left,
-        "covers: U, right arm": right,
-        "mean slope": line["unit"]["estimate"],
-        "parabola, for comparison": band_covers(cohort, years, parabola).mean(),
+        "rejects: trend": rejects(null.fit(QUARTILE_NUMBER).contrast([1])),
+        "rejects: non-linearity": rejects(straight.fit(spline).nonlinearity(spline).iloc[0]),
+        "rejects: interaction": rejects(interaction_test(crossed)),
+        "covers: slope": covers(slope, SLOPE),
+        "covers: U, left arm": covers(left, u_shape(arms[0]) - u_shape(median)),
+        "covers: U, right arm": covers(right, u_shape(arms[1]) - u_shape(median)),
+        "mean slope": slope["estimate"],
     }
 
 
@@ -116,12 +118,14 @@ def main() -> int:
     chosen, found = parser.parse_args(), {}
     for design in chosen.designs:
         tasks = [(design, seed) for seed in range(chosen.cohorts)]
-        found[design] = pd.DataFrame(Workers(chosen.jobs).map(one_cohort, tasks, design)).mean()
+        cohorts = pd.DataFrame(Workers(chosen.jobs).map(one_cohort, tasks, design))
+        found[design] = cohorts.mean()
+        print(f"{design}: {cohorts.isna().any(axis='columns').sum()} cohorts lacked some result.")
     rates = pd.DataFrame(found)
     print(rates.to_string(float_format="{:.3f}".format))
-    rejects, covers = (rates.filter(like=kind, axis="index") for kind in ("rejects", "covers"))
+    rejected, covered = (rates.filter(like=kind, axis="index") for kind in ("rejects", "covers"))
     return int(
-        rejects.max(axis=None) > MOST_REJECTED or not covers.stack().between(*COVERAGE).all()
+        rejected.max(axis=None) > MOST_REJECTED or not covered.stack().between(*COVERAGE).all()
     )
 
 
