@@ -3,6 +3,7 @@ project:
   output-dir: _output
   render:
     - reports/report.qmd
+    - reports/manuscript.qmd
 
 # Quarto's own caches don't notice changed data. bioage has one that does.
 execute:

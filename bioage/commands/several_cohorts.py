@@ -15,8 +15,8 @@ from bioage.clocks.participants import eligible_for_headline
 from bioage.cohort.assembly import read_cohort
 from bioage.cohort.levels import level_cohort, level_rows
 from bioage.cohort.model import Cohort
-from bioage.documents.project import check_templates
-from bioage.documents.publish import check_output, publish
+from bioage.documents.project import STUDY_DOCUMENTS, check_templates
+from bioage.documents.publish import check_manuscript, check_output, publish
 from bioage.documents.quarto import require_working_quarto
 from bioage.errors import BioageError
 from bioage.pipeline import clocks_of, load_cohort, run_study
@@ -65,6 +65,8 @@ class Member:
 
 def write_one(source: Study | Cohort, out: Path, options: Options) -> Results:
     """Write one cohort's report into `out`, and return its results."""
+    if options.formats:
+        check_manuscript(source.study if isinstance(source, Cohort) else source, options.templates)
     workers = options.workers()
     results = run_study(source, options.chapters, options.effort, options.cache, workers)
     written = publish(results, out, options.formats, workers, options.cache, options.templates)
@@ -77,10 +79,10 @@ def write_one(source: Study | Cohort, out: Path, options: Options) -> Results:
 def write_reports(paths: Sequence[Path], options: Options) -> None:
     """One study's report; or, for several cohorts, all that can be written before any error."""
     if len(paths) == 1 and not (study := open_study(paths[0])).by:
-        _check(options.out, "report", options)
+        _check(options.out, STUDY_DOCUMENTS, options)
         write_one(study, options.out, options)
         return
-    _check(options.out, "compare", options)
+    _check(options.out, ["compare"], options)
     members, unplaced = read_members(paths)
     for member in _without_problems(members):
         with _recording(member):
@@ -151,13 +153,12 @@ def _study_names(paths: Sequence[Path]) -> list[str]:
     return [path.stem if stems[path.stem] == 1 else path.resolve().parent.name for path in paths]
 
 
-def _check(out: Path, document: str, options: Options) -> None:
-    check_output(out, options.formats, document)
+def _check(out: Path, documents: Sequence[str], options: Options) -> None:
+    check_output(out, options.formats, documents)
     if options.formats:
         require_working_quarto()
     if options.templates:
-        check_templates(options.templates, "report")
-        check_templates(options.templates, document)
+        check_templates(options.templates, [*STUDY_DOCUMENTS, *documents])
 
 
 def _large_enough(cohort: Cohort) -> Cohort:

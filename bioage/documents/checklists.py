@@ -1,4 +1,4 @@
-"""Reporting checklists: where a document answers each item, and what is left to its authors."""
+"""Reporting checklists: where the documents answer each item, and what is left to the authors."""
 
 import pandas as pd
 import yaml
@@ -9,9 +9,10 @@ from bioage.results import Results
 
 _COLUMNS = [
     Column("item", "Item", width=7),
-    Column("asks", "Asks for", width=41),
-    Column("where", "Sections", width=16),
-    Column("authors", "Left to the authors", width=36),
+    Column("asks", "Asks for", width=31),
+    Column("manuscript", "Manuscript", width=21),
+    Column("where", "This report", width=13),
+    Column("authors", "Left to the authors", width=28),
 ]
 
 
@@ -24,8 +25,11 @@ def checklist(name: str, source: str, results: Results) -> PrintedTable:
         sections = [chapter.name for chapter in ran if number in chapter.checklist.get(name, ())]
         if "setting" not in item or getattr(results.study, item["setting"]):
             sections = [*item.get("sections", []), *sections]
-        left = item.get("authors", "") if sections else words["unanswered"]
-        rows.append((str(number), item["asks"], _references(sections), left))
+        headings = "; ".join(item.get("manuscript", []))
+        # An item that only the manuscript answers has no sections here, and says what is left.
+        is_answered = sections or (headings and "authors" in item and "sections" not in item)
+        left = item.get("authors", "") if is_answered else words["unanswered"]
+        rows.append((str(number), item["asks"], headings, _references(sections), left))
     names = [column.name for column in _COLUMNS]
     return PrintedTable(pd.DataFrame(rows, columns=names, dtype=object), _COLUMNS)
 

@@ -1,6 +1,7 @@
 """The documents' sources, which a user can take out and edit."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from bioage.errors import BioageError
@@ -8,13 +9,19 @@ from bioage.errors import BioageError
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries them inside the package; a checkout has them at its top.
 BUILT_IN = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent
+STUDY_DOCUMENTS = ("report", "manuscript")
 _OUTPUTS = shutil.ignore_patterns(
     ".*",
     "_figures",
+    "_styles",
+    "tables",
     "*_files",
     "*.quarto_ipynb*",
-    "report.*.md",
-    *(f"report.{suffix}" for suffix in ("typ", "html", "pdf", "docx")),
+    *(
+        f"{name}.{suffix}"
+        for name in STUDY_DOCUMENTS
+        for suffix in ("*.md", "typ", "html", "pdf", "docx")
+    ),
 )
 
 
@@ -32,19 +39,30 @@ def copy_templates(folder: Path) -> list[Path]:
     return targets
 
 
-def check_templates(templates: Path, document: str = "report") -> None:
-    """Raises an error unless this folder has the project file and the document."""
-    for name in ("_quarto.yml", f"reports/{document}.qmd"):
-        if not (templates / name).is_file():
-            raise BioageError(
-                f"{templates} has no {name}. Name a folder from `bioage init --templates FOLDER`."
-            )
+def check_templates(templates: Path, documents: Sequence[str] = STUDY_DOCUMENTS) -> None:
+    """Raises an error unless this folder has the project file and these documents."""
+    if not (templates / "_quarto.yml").is_file():
+        raise BioageError(
+            f"{templates} has no _quarto.yml. Name a folder from `bioage init --templates FOLDER`."
+        )
+    needed = [f"reports/{document}.qmd" for document in documents]
+    if "manuscript" in documents:
+        ours = (BUILT_IN / "reports/manuscript").glob("*.md")
+        needed += [f"reports/manuscript/{path.name}" for path in sorted(ours)]
+        needed += ["reports/style/numbered.csl", "reports/style/paper.docx"]
+    if missing := [name for name in needed if not (templates / name).is_file()]:
+        raise BioageError(
+            f"{templates} has no {missing[0]}, which this release of bioage needs. Make a new "
+            "folder with `bioage init --templates FOLDER`, and carry your changes over to it."
+        )
 
 
-def copy_project(templates: Path | None, folder: Path, document: str = "report") -> None:
+def copy_project(
+    templates: Path | None, folder: Path, documents: Sequence[str] = STUDY_DOCUMENTS
+) -> None:
     """A writable copy of the user's templates, or of ours."""
     source = templates or BUILT_IN
-    check_templates(source, document)
+    check_templates(source, documents)
     for parent, folders, files in (source / "reports").walk(follow_symlinks=True):
         ignored = _OUTPUTS(str(parent), folders + files)
         folders[:] = set(folders) - ignored

@@ -1,6 +1,7 @@
 """From a study's results to its folder of documents, figures and tables."""
 
 import json
+import re
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -9,26 +10,50 @@ from typing import Any
 
 import pandas as pd
 
+from bioage.documents.manuscript.questions import questions
+from bioage.documents.manuscript.styles import check_styles
 from bioage.documents.output import check_replaceable, deliver, plain_errors
+from bioage.documents.page import FIGURE_FOLDER
+from bioage.documents.project import BUILT_IN, STUDY_DOCUMENTS, check_templates
 from bioage.documents.quarto import FORMATS, render
+from bioage.documents.templates import Templates
 from bioage.errors import BioageError
 from bioage.results import Results
 from bioage.running.cache import Cache
 from bioage.running.workers import Workers
+from bioage.study.settings import Study
 from bioage.tables.marks import printable
 from bioage.tables.spreadsheets import write_csv
 
-_PATH_SETTINGS = ("data", "external", "clock", "clocks", "cache", "study", "out", "templates")
+_PATH_SETTINGS = (
+    "data",
+    "external",
+    "clock",
+    "clocks",
+    "cache",
+    "study",
+    "out",
+    "templates",
+    "citation_style",
+    "word_template",
+)
 
 
 def check_output(
-    out: Path, formats: Sequence[str] = tuple(FORMATS), document: str = "report"
+    out: Path, formats: Sequence[str] = tuple(FORMATS), documents: Sequence[str] = STUDY_DOCUMENTS
 ) -> None:
     """Finds out before training whether the report could be written."""
     if unknown := [name for name in formats if name not in FORMATS]:
         raise BioageError(f'"{unknown[0]}" is not a format. Choose from {", ".join(FORMATS)}.')
-    documents = [f"{document}.{suffix}" for suffix in formats]
-    check_replaceable(out, [*documents, "run.json", "tables.xlsx", "private/ages.csv"])
+    names = [f"{document}.{suffix}" for document in documents for suffix in formats]
+    check_replaceable(out, [*names, "run.json", "tables.xlsx", "private/ages.csv"])
+
+
+def check_manuscript(study: Study, templates: Path | None = None) -> None:
+    """Finds out before training whether the study's settings for its manuscript can be used."""
+    check_templates(templates or BUILT_IN)
+    questions(Templates((templates or BUILT_IN) / "reports"), study.question)
+    check_styles(study)
 
 
 def publish(
@@ -39,17 +64,24 @@ def publish(
     cache: Cache | None = None,
     templates: Path | None = None,
 ) -> list[Path]:
-    """Writes the folder `out`, and returns the documents in it."""
-    from bioage.documents.figures.files import save_figures
-    from bioage.documents.figures.registry import drawings
+    """Writes the folder `out`, and returns the report's documents and then the manuscript's."""
+    from bioage.documents.figures.files import save_figures, save_for_journal
+    from bioage.documents.figures.registry import data_files, drawings
 
     check_output(out, formats)
+    if formats:
+        check_manuscript(results.study, templates)
     with plain_errors(out), tempfile.TemporaryDirectory(prefix="bioage-") as scratch:
         folder = Path(scratch)
         started = time.perf_counter()
-        figures = save_figures(drawings(results), folder / "figures", workers, cache)
+        possible = drawings(results)
+        figures = save_figures(possible, folder / "figures", workers, cache)
         drawn = time.perf_counter()
-        render("report", (results.public, figures), folder / "figures", formats, folder, templates)
+        content = results.public, figures, data_files(results)
+        markdown = render(STUDY_DOCUMENTS, content, folder / "figures", formats, folder, templates)
+        shown = re.findall(rf"\({FIGURE_FOLDER}/(\w+)\.png\)", markdown.get("manuscript", ""))
+        for_journal = [drawing for name in shown if (drawing := possible.get(name))]
+        save_for_journal(for_journal, folder / "manuscript-figures", workers, cache)
         seconds = {"figures": drawn - started, "documents": time.perf_counter() - drawn}
 
         write_tables(results.tables, folder)
@@ -58,7 +90,7 @@ def publish(
         for name, table in {"ages": results.ages, **results.private}.items():
             write_csv(table, folder / "private" / f"{name}.csv", private=True)
         deliver(folder, out)
-    return [out / f"report.{suffix}" for suffix in formats]
+    return [out / f"{document}.{suffix}" for document in STUDY_DOCUMENTS for suffix in formats]
 
 
 def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:

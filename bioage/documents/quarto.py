@@ -21,6 +21,10 @@ from bioage.errors import BioageError
 
 FORMATS = {"html": "html", "pdf": "typst", "docx": "docx"}  # File suffix: Quarto's name.
 OLDEST_QUARTO = (1, 7)
+_NEXT_DOCUMENT = "::: {.bioage-next-document}\n:::"  # style/report.lua drops all that follows it.
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_PARAMETERS = re.compile(r"```\{python\}\n#\| tags: \[parameters\].*?```", re.DOTALL)
+_RENDERED = shutil.ignore_patterns(".quarto", "_output", "report.*.md", "libs")
 _PREFIX = Path(sys.prefix)
 # conda-forge's Quarto finds its parts through variables that only activation sets.
 _CONDA_PARTS = {
@@ -89,47 +93,66 @@ def environment() -> dict[str, str]:
 
 
 def render(
-    document: str,
+    documents: Sequence[str],
     content: Any,
     figures: Path,
     formats: Sequence[str],
     out: Path,
     templates: Path | None = None,
-) -> None:
-    """Renders reports/DOCUMENT.qmd to out/DOCUMENT.html, .pdf and .docx.
+) -> dict[str, str]:
+    """Renders each reports/DOCUMENT.qmd to out/DOCUMENT.html, .pdf and .docx.
 
-    `content` is pickled to the file that the document's `results` parameter names. Python runs
-    for the first format only, and the others are made side by side from the Markdown it left.
+    `content` is pickled to the file that the `results` parameter names. Python runs once, for all
+    the documents together, while the first is made in its first format. The rest are made side by
+    side from the Markdown that it left, which is returned by document.
     """
     if not formats:
-        return
+        return {}
     with tempfile.TemporaryDirectory(prefix="bioage-") as scratch:
-        # A project for each format: renders that share one overwrite each other's files.
-        folders = {suffix: Path(scratch, suffix, "reports") for suffix in formats}
-        for folder in folders.values():
-            copy_project(templates, folder.parent, document)
-            shutil.copytree(figures, folder / FIGURE_FOLDER)
-            # The project's settings reach only what a bare `quarto render` makes: report.qmd.
-            (folder / f"{document}.qmd").replace(folder / "report.qmd")
+        reports = Path(scratch, "executed", "reports")
+        copy_project(templates, reports.parent, documents)
+        shutil.copytree(figures, reports / FIGURE_FOLDER)
         handover, parameters = Path(scratch, "results.pickle"), Path(scratch, "parameters.json")
         handover.write_bytes(pickle.dumps(content))
         parameters.write_text(json.dumps({"results": str(handover)}), encoding="utf-8")
 
-        first, *others = folders
+        sources = [(reports / f"{name}.qmd").read_text("utf-8") for name in documents]
+        first, *others = [
+            f"{name}.{suffix}" for name in documents for suffix in dict.fromkeys(formats)
+        ]
         options = ["--execute-params", str(parameters), "-M", "keep-md:true"]
-        _render(folders[first] / "report.qmd", out / f"{document}.{first}", options)
-        (executed,) = folders[first].glob("report.*.md")
+        _render(_joined(sources), reports, out / first, options)
+        (executed,) = reports.glob("report.*.md")
+        markdown = dict(zip(documents, _parted(executed.read_text("utf-8"), sources), strict=True))
 
-        def convert(suffix: str) -> None:
-            source = shutil.copyfile(executed, folders[suffix] / "report.qmd")
-            _render(source, out / f"{document}.{suffix}", [])
+        def convert(name: str) -> None:
+            # A project for each: renders that share one overwrite each other's files.
+            project = shutil.copytree(reports.parent, Path(scratch, name), ignore=_RENDERED)
+            _render(markdown[Path(name).stem], project / "reports", out / name, [])
 
         with ThreadPoolExecutor() as pool:
             list(pool.map(convert, others))
+    return markdown
 
 
-def _render(source: Path, target: Path, options: list[str]) -> None:
-    project, suffix = source.parents[1], target.suffix[1:]
+def _joined(sources: Sequence[str]) -> str:
+    """One document with the cells of them all, and the first one's settings and parameters."""
+    later = [_PARAMETERS.sub("", _FRONT_MATTER.sub("", source)) for source in sources[1:]]
+    return f"\n\n{_NEXT_DOCUMENT}\n\n".join([sources[0], *later])
+
+
+def _parted(executed: str, sources: Sequence[str]) -> list[str]:
+    """The documents apart again, each under its own settings."""
+    first, *later = executed.split(_NEXT_DOCUMENT)
+    settings = ["".join(_FRONT_MATTER.findall(source)) for source in sources[1:]]
+    return [first, *(head + body for head, body in zip(settings, later, strict=True))]
+
+
+def _render(document: str, reports: Path, target: Path, options: list[str]) -> None:
+    # The project's settings reach only the files that it lists, so every document takes this name.
+    source = reports / "report.qmd"
+    source.write_text(document, encoding="utf-8")
+    project, suffix = reports.parent, target.suffix[1:]
     finished = subprocess.run(
         [require_quarto(), "render", source.name, "--to", FORMATS[suffix], *options],
         cwd=source.parent,
@@ -154,6 +177,7 @@ def _cause(log: str) -> str:
     lines = [line.strip() for line in re.sub(r"\x1b\[[\d;]*m", "", log).splitlines()]
     lines = [line for line in lines if line]
     python = [line for line in lines if re.match(r"[\w.]+(Error|Exception)\b.*:", line)]
+    python = [line.replace("BioageError: ", "") for line in python]
     others = [
         f"{line} {following}" if line.endswith(":") else line
         for line, following in pairwise([*lines, ""])

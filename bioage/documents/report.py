@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bioage.documents.checklists import checklist
+from bioage.documents.data_files import DataFiles
 from bioage.documents.findings import ChapterFindings
 from bioage.documents.labels import Labels
 from bioage.documents.markdown import Markdown
@@ -23,12 +24,14 @@ class Report(Page):
         results: Results,
         figures: Mapping[str, bool] | None = None,
         templates: Templates | None = None,
+        data: DataFiles | None = None,
     ) -> None:
         if figures is None:
-            from bioage.documents.figures.registry import drawings
+            from bioage.documents.figures.registry import data_files, drawings
 
             figures = {name: drawing is not None for name, drawing in drawings(results).items()}
-        super().__init__(figures, templates)
+            data = data_files(results)
+        super().__init__(figures, templates, data)
         self.results = results
         self.labels = Labels.of(results)
         self._findings: dict[str, ChapterFindings] = {}

@@ -41,10 +41,14 @@ def load_study(path: Path | str) -> Study:
         return Study(data=path.absolute())
     study = validated(_settings(path), path.name)
     folder = path.absolute().parent
-    external = study.external and folder / study.external.expanduser()
+    paths = {
+        key: folder / given.expanduser()
+        for key in ("external", "citation_style", "word_template")
+        if (given := getattr(study, key))
+    }
     people = study.people and _in_folder(study.people, folder)
     study = study.with_clocks_in(folder)
-    return _in_folder(study, folder).model_copy(update={"external": external, "people": people})
+    return _in_folder(study, folder).model_copy(update=paths | {"people": people})
 
 
 def validated(settings: dict[str, Any], source: str) -> Study:

@@ -4,6 +4,12 @@
 )
 #let note(body) = block(below: 1.4em, inset: (top: -0.7em), text(size: 8.5pt, fill: luma(70), body))
 
+// It claims the room of a further row and gives it back, so that it never ends a page.
+#let subheading(body) = {
+  block(breakable: false, below: 0pt, inset: (bottom: 3.6em), body)
+  v(-3.6em)
+}
+
 #show heading: set text(fill: accent)
 #show heading: set block(above: 1.5em, below: 0.8em)
 #show link: set text(fill: accent)
@@ -12,8 +18,10 @@
 #show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
 // A short table stays on one page.
 #show figure.where(kind: "quarto-float-tbl"): it => layout(page => block(
-  breakable: measure(it, width: page.width).height > 7cm, it,
+  breakable: measure(it, width: page.width).height > 5cm, it,
 ))
+// A figure that doesn't fit waits for the next page, and the text fills this one.
+#show figure.where(kind: "quarto-float-fig"): set figure(placement: bottom)
 #show figure.caption: it => block(
   width: 100%, above: 0.7em, below: 0.6em, sticky: it.position == top,
   align(left, text(size: 9.5pt)[*#it.supplement #context it.counter.display(it.numbering).* #it.body]),

@@ -1,5 +1,5 @@
 -- Sets the title and authors from the .bioage-* blocks that parts/title.md prints, and fits
--- banners, notes and figures to each format.
+-- banners, notes, links and figures to each format.
 
 local authors, title = pandoc.List(), nil
 
@@ -23,6 +23,25 @@ local function fit_div(div)
   elseif div.classes:includes("table-note") then
     return { pandoc.RawBlock("typst", "#note["), div.content[1], pandoc.RawBlock("typst", "]") }
   end
+end
+
+-- Links to the data and into the supplement lead to files beside the HTML documents alone.
+local function fit_span(span)
+  if span.classes:includes("data-links") and not FORMAT:match("^html") then return {} end
+end
+
+local function fit_link(link)
+  if link.classes:includes("supplement") and not FORMAT:match("^html") then return link.content end
+end
+
+-- The command runs the cells of several documents as one. Only the first is made from that run.
+local function first_document(blocks)
+  local kept = pandoc.Blocks({})
+  for _, block in ipairs(blocks) do
+    if block.t == "Div" and block.classes:includes("bioage-next-document") then break end
+    kept:insert(block)
+  end
+  return kept
 end
 
 -- Word gets the PNG; the other formats get the vector file.
@@ -51,8 +70,9 @@ local function mend_references(doc)
 end
 
 function Pandoc(doc)
+  doc.blocks = first_document(doc.blocks)
   doc = doc:walk({ Div = read_title })
-  doc = doc:walk({ Div = fit_div, Image = choose_image })
+  doc = doc:walk({ Div = fit_div, Image = choose_image, Span = fit_span, Link = fit_link })
   if title then
     doc.meta.title = title
     doc.meta.pagetitle = pandoc.utils.stringify(title)

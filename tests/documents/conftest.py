@@ -132,5 +132,6 @@ def templates(tmp_path_factory):
     (folder / "reports/chapters/toy/results.md").write_text(RESULTS)
     for section in ("summary", "methods"):
         (folder / f"reports/report/{section}.md").write_text("")
+    (folder / "reports/manuscript.qmd").write_text("No paper.")
     (folder / "reports/checklists/strobe.yml").write_text("items: []")
     return folder

@@ -46,13 +46,11 @@ def trial_effect(
     height = max(2.8, forest_height(main["clock"].nunique(), main["arm"].nunique()))
     drawn, (left, right) = panels(2, height=height)
     _mean_changes(left, change_by_visit, labels, facts)
-    left.set_title("A", fontweight="bold")
     legend_above(drawn)  # Before the second panel, which repeats the arms.
     clock_label = PrintedTables({}, facts, labels).clock_label
     forest(
         right, main, "clock", labels, hue="arm", row_label=clock_label, hue_label=formats.capital
     )
-    right.set_title("B", fontweight="bold")
     right.set_xlabel("Adjusted difference (years)")
     return drawn
 

@@ -13,7 +13,15 @@ from bioage.chapters.cohort.printed import printed_count
 from bioage.documents import formats
 from bioage.documents.figures.plots import heat_map
 from bioage.documents.figures.registry import figure
-from bioage.documents.figures.theme import BLUE, GREY, colours, legend_above, panels
+from bioage.documents.figures.theme import (
+    BLUE,
+    GREY,
+    colours,
+    is_one_column,
+    legend_above,
+    line_length,
+    panels,
+)
 from bioage.documents.labels import Labels
 
 MOST_MARKERS = 15
@@ -46,7 +54,7 @@ def flow_diagram(
     ]
     last = len(boxes) - 1
 
-    drawn, (axes,) = panels(height=0.6 * (last + 1 + has_split))
+    drawn, (axes,) = panels(height=(0.9 if is_one_column() else 0.6) * (last + 1 + has_split))
     axes.set(xlim=(0, 1), ylim=(last + has_split + 0.3, -0.3))
     axes.set_axis_off()
 
@@ -60,7 +68,10 @@ def flow_diagram(
     for y, step in enumerate(steps):
         reason = textwrap.shorten(formats.capital(step["reason"]), 140, placeholder="…")
         box(
-            textwrap.fill(f"{reason}: {printed_count(step, 'excluded')}", 56), 0.47, y + 0.5, "left"
+            textwrap.fill(f"{reason}: {printed_count(step, 'excluded')}", line_length(54)),
+            0.47,
+            y + 0.5,
+            "left",
         )
         axes.annotate("", (0.46, y + 0.5), (0.27, y + 0.5), arrowprops=_ARROW)
     splits = [(0.13, "Training", "train"), (0.41, "Test", "test")] if has_split else []

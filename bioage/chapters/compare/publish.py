@@ -53,7 +53,7 @@ def publish_comparison(
     with plain_errors(out), tempfile.TemporaryDirectory(prefix="bioage-") as scratch:
         folder = Path(scratch)
         figures = save_figures(comparison_drawings(comparison), folder / "figures")
-        render("compare", (comparison, figures), folder / "figures", formats, folder, templates)
+        render(["compare"], (comparison, figures), folder / "figures", formats, folder, templates)
         failed = pd.DataFrame(comparison.failures, columns=["cohort", "cause"])
         write_tables(comparison.tables | ({"failures": failed} if len(failed) else {}), folder)
         deliver(folder, out)

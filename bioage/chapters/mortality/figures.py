@@ -17,12 +17,15 @@ from bioage.documents.figures.theme import (
     BLACK,
     BLUE,
     GREY,
+    ONE_COLUMN,
     ORANGE,
     SKY,
     VERMILION,
     WIDTH,
     colours,
+    is_one_column,
     legend_above,
+    letter_panels,
     panels,
 )
 from bioage.documents.labels import Labels
@@ -134,10 +137,7 @@ def survival_by_quartile(
     if curves.empty:
         return None
     clocks = curves.groupby("clock", sort=False)
-    drawn = Figure(figsize=(WIDTH, 3.7), layout="constrained")
-    grid = drawn.subplots(
-        2, len(clocks), squeeze=False, sharex=True, sharey="row", height_ratios=[3.4, 1]
-    )
+    drawn, grid = _curves_above_numbers(len(clocks))
     times = sorted(curves.dropna(subset="n_at_risk")["time"].unique())
     # Three panels have room for the numbers at every other time.
     times = times[:: 2 if len(clocks) > 2 and len(times) > 5 else 1]
@@ -149,9 +149,23 @@ def survival_by_quartile(
         above.set_xlim(-0.09 * curves["time"].max(), 1.06 * curves["time"].max())
         above.tick_params(labelbottom=True)
         _numbers_at_risk(below, rows[rows["time"].isin(times)].dropna(subset="n_at_risk"))
-    grid[0, 0].set_ylabel(_curve_label(curves))
+    for axes in grid[0] if is_one_column() else grid[0, :1]:
+        axes.set_ylabel(_curve_label(curves))
+    letter_panels(list(grid[0]))
     legend_above(drawn)
     return drawn
+
+
+def _curves_above_numbers(count: int) -> tuple[Figure, Any]:
+    """A figure, and a row of axes for the curves over a row for their numbers at risk."""
+    if is_one_column():
+        drawn = Figure(figsize=(ONE_COLUMN, 0.5 + 2.8 * count), layout="constrained")
+        column = drawn.subplots(2 * count, sharex=True, height_ratios=[2.4, 1] * count)
+        return drawn, column.reshape(count, 2).T
+    drawn = Figure(figsize=(WIDTH, 3.7), layout="constrained")
+    return drawn, drawn.subplots(
+        2, count, squeeze=False, sharex=True, sharey="row", height_ratios=[3.4, 1]
+    )
 
 
 @figure

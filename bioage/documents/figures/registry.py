@@ -7,6 +7,8 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from bioage.chapter import Chapter
+from bioage.documents.data_files import DataFiles
+from bioage.documents.figures.diagram import analysis_diagram, analysis_steps
 from bioage.documents.figures.theme import journal_theme
 from bioage.documents.labels import Labels
 from bioage.errors import BioageError
@@ -33,7 +35,9 @@ def figure(function: FigureFunction) -> FigureFunction:
 def drawings(results: Results) -> dict[str, Drawing | None]:
     """Every figure of the chapters that ran, ready to draw. One that lacks a table is None."""
     labels = Labels.of(results)
-    found: dict[str, Drawing | None] = {}
+    found: dict[str, Drawing | None] = {
+        "analysis_diagram": partial(analysis_diagram, steps=analysis_steps(results, labels))
+    }
     for name, result in results.chapters.items():
         if not results.ran(name):
             continue
@@ -44,6 +48,17 @@ def drawings(results: Results) -> dict[str, Drawing | None]:
             arguments = {key: offered[key] for key in wanted if key in offered}
             found[function.__name__] = partial(function, **arguments) if has_all else None
     return found
+
+
+def data_files(results: Results) -> DataFiles:
+    """The names of the result tables, and of those that each figure is drawn from."""
+    tables = list(results.tables)
+    sources = {
+        name: [key for key in drawing.keywords if key in tables]
+        for name, drawing in drawings(results).items()
+        if drawing
+    }
+    return DataFiles(tables, sources)
 
 
 def draw(results: Results, name: str) -> Figure:

@@ -2,8 +2,10 @@
 
 import functools
 import math
-from collections.abc import Iterable
+import string
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from typing import Any
 
 import matplotlib.style
@@ -16,6 +18,10 @@ from bioage.documents.fonts import chinese_font
 from bioage.documents.labels import Labels
 
 WIDTH = 6.5  # Inches: the text's width in the PDF.
+ONE_COLUMN, TWO_COLUMNS = 3.5, 7.0  # Inches: 89 and 178 mm, as journals print figures.
+TALLEST = 8.2  # Inches, which leave room for a caption.
+# The width at which figures are being drawn for a journal. None: each at its own.
+journal_width: ContextVar[float | None] = ContextVar("journal_width", default=None)
 
 # Okabe and Ito's colour-blind-safe palette, without its faint yellow.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -102,22 +108,54 @@ def journal_theme() -> AbstractContextManager[None]:
         "xtick.major.size": 3,
         "ytick.major.size": 3,
         "figure.labelsize": 8,
+        "pdf.fonttype": 42,  # Journals refuse the default, Type 3.
         "svg.hashsalt": "bioage",
     }
     return matplotlib.style.context(ticks_for_paper | settings, after_reset=True)
 
 
+def is_one_column() -> bool:
+    """Whether the figure is being drawn too narrow for panels side by side."""
+    return journal_width.get() == ONE_COLUMN
+
+
+def line_length(characters: int) -> int:
+    """Where to wrap a label, given its length at the usual width."""
+    return int(characters * ONE_COLUMN / WIDTH) if is_one_column() else characters
+
+
+def letter_panels(axes: Sequence[Axes]) -> None:
+    """Marks the panels A, B and so on, if there are several."""
+    for letter, panel in zip(string.ascii_uppercase, axes if len(axes) > 1 else [], strict=False):
+        panel.annotate(
+            letter,
+            (0, 1),
+            (-5, 6),
+            xycoords="axes fraction",
+            textcoords="offset points",
+            ha="right",
+            family="DejaVu Sans",  # The font for Chinese has no bold.
+            fontsize=10,
+            fontweight="bold",
+        )
+
+
 def panels(
     count: int = 1, columns: int = 3, height: float = 2.8, width: float = WIDTH, **sharing: Any
 ) -> tuple[Figure, list[Axes]]:
-    """A figure with `count` axes. `height` is one row's, in inches; the whole fits a page."""
+    """A figure with `count` lettered axes. `height` is one row's, in inches, within a page."""
     columns = min(count, columns)
+    if is_one_column() and columns > 1:
+        columns, sharing = 1, {key: sharing[key] for key in sharing if key.startswith("share")}
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(width, min(height * rows, 8.2)), layout="constrained")
+    figure = Figure(
+        figsize=(journal_width.get() or width, min(height * rows, TALLEST)), layout="constrained"
+    )
     axes = list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
     for index in range(count, len(axes)):
         axes[index].remove()
         axes[index - columns].tick_params(labelbottom=True)
+    letter_panels(axes[:count])
     return figure, axes[:count]
 
 
@@ -129,5 +167,5 @@ def legend_above(figure: Figure) -> None:
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
     if entries:
-        columns = min(len(entries), 4)
+        columns = min(len(entries), 2 if is_one_column() else 4)
         figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)

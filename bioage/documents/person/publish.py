@@ -27,7 +27,7 @@ def publish_person(
     with plain_errors(out), tempfile.TemporaryDirectory(prefix="bioage-") as scratch:
         folder = Path(scratch)
         figures = save_figures(person_drawings(person), folder / "figures")
-        render("person", (person, figures), folder / "figures", formats, folder, templates)
+        render(["person"], (person, figures), folder / "figures", formats, folder, templates)
         for name in names:
             (folder / name).chmod(0o600)
         out.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,0 +1,1 @@
+"""The manuscript: a paper on one question, with the full report as its supplement."""

@@ -1,0 +1,2 @@
+rank: 70
+possible: ran("change.pace")

@@ -1,0 +1,2 @@
+rank: 60
+possible: ran("mortality")

@@ -1,0 +1,2 @@
+rank: 30
+possible: ran("exposure.mixture")

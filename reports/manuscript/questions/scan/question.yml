@@ -1,0 +1,2 @@
+rank: 40
+possible: ran("scan")

@@ -1,0 +1,2 @@
+rank: 10
+possible: ran("change.trial") and findings("change").arms
