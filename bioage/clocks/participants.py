@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
-from bioage.clocks.clock import Clock
+from bioage.clocks.clock import OLDEST_POSSIBLE, Clock
 from bioage.clocks.registry import DEFAULT_WITHOUT_TRAINING, find_clock
 from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN
 from bioage.cohort.checks import require_answerable
 from bioage.cohort.eligibility import Requirement, eligible
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
+
+# Ages vary by more than this, even among people born together. A pace of ageing varies by 0.1.
+_SMALLEST_SD_IN_YEARS = 0.5
 
 
 def participants(table: Cohort) -> Cohort:
@@ -40,7 +43,21 @@ def eligible_for(table: Cohort, clock: Clock) -> Cohort:
         raise BioageError(
             f"{table.study.data.name}: {lacking} Add them, or choose another `clock`."
         )
+    if clock.column is not None and clock.in_years:
+        _require_years(table, clock)
     return eligible(table, requirement=_requirement_of(clock))
+
+
+def _require_years(table: Cohort, clock: Clock) -> None:
+    """Refuse a column that can't be in years, since every gap would be reported as if it were."""
+    values = clock.predict(table)
+    if values.std() < _SMALLEST_SD_IN_YEARS or values.median() > OLDEST_POSSIBLE:
+        raise BioageError(
+            f'{table.study.data.name}, column "{clock.column}": a median of {values.median():.3g} '
+            f"and a standard deviation of {values.std():.2g} are not those of an age in years. "
+            "Convert it to years. If it is no age, such as a pace of ageing, divide it by its "
+            "standard deviation and add `unit: SD` beside `column`."
+        )
 
 
 def _requirement_of(clock: Clock) -> Requirement:

@@ -45,7 +45,8 @@ def ready_made() -> list[Clock]:
 def find_clock(choice: str | Path | ClockColumn) -> Clock:
     """Return the clock that a setting or argument names: a listed one, a file or a column."""
     if isinstance(choice, ClockColumn):
-        return Clock(choice.column, choice.label or choice.column, column=choice.column)
+        label = choice.label or choice.column
+        return Clock(choice.column, label, column=choice.column, unit=choice.unit)
     if isinstance(choice, str) and choice.lower() in CLOCKS:
         return CLOCKS[choice.lower()]
     if not Path(choice).is_file():

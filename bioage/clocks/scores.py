@@ -111,11 +111,12 @@ def each_persons_ages(cohort: Cohort, clocks: Sequence[Scores]) -> pd.DataFrame:
     A person's own acceleration is given whole, without the limit that models apply.
     """
     people, headline = cohort.people, clocks[0]
+    ratio = log2_ratio(headline.predicted, people["age"])
     ages = people[["id", "visit", "age", "sex", "split"]].assign(
         visit=visits_as_given(people),
         biological_age=headline.predicted,
         acceleration=headline.unlimited,
-        log2_ratio=log2_ratio(headline.predicted, people["age"]),
+        log2_ratio=ratio if headline.clock.in_years else np.nan,
         percentile=headline.curve.percentile(headline.unlimited, people["age"], people["sex"]),
     )
     others: dict[str, pd.Series] = {}

@@ -17,6 +17,7 @@ class ClockColumn(Settings):
 
     column: str
     label: str | None = None
+    unit: Literal["years", "SD"] = "years"
 
 
 class ClockSettings(Settings):

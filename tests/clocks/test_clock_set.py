@@ -186,3 +186,19 @@ def test_those_of_a_sex_that_a_saved_headline_never_saw_are_excluded_and_counted
     assert set(kept.people["sex"]) == {"female"}
     assert kept.flow[-1].excluded == cohort.people["sex"].eq("male").sum()
     assert "not female" in kept.flow[-1].reason
+
+
+def test_a_column_that_is_not_in_years_is_never_reported_in_years():
+    table = simulate(60).table[["id", "age", "sex"]]
+    pace = np.random.default_rng(0).normal(1, 0.1, 60)
+
+    def results(values, **settings):
+        study = bioage.Study(data="frame", clock={"column": "score", **settings})
+        return bioage.run_study(bioage.load_cohort(study, table.assign(score=values)), ["cohort"])
+
+    for values in (pace, 12 * table["age"] * pace):
+        with pytest.raises(BioageError, match="not those of an age in years"):
+            results(values)
+    standardised = results(pace / pace.std(), unit="SD")
+    assert standardised.headline.unit == "SD" and standardised.ages["log2_ratio"].isna().all()
+    assert results(table["age"] * (pace - 1)).headline.unit == "years"
