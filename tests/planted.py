@@ -10,8 +10,13 @@ from bioage.study.settings import Study
 RARE_NAMES = ["hookah", "astronaut", "lighthouse", "meteorite", "submariner"]
 
 
-def planted_cohort(variant, rows=500, visits=1, **settings):
-    """One of two cohorts, 0 or 1, that differ only in who is in their small groups, and how many.
+def planted_cohort(variant, **options):
+    """The cohort of `planted_study`."""
+    return load_cohort(*planted_study(variant, **options))
+
+
+def planted_study(variant, rows=500, visits=1, **settings):
+    """One of two studies and tables, 0 or 1, that differ only in who is in their small groups.
 
     Each small group takes its people from the level that covers for it.
     """
@@ -71,4 +76,4 @@ def planted_cohort(variant, rows=500, visits=1, **settings):
         "subgroups": ["sex", "job", "gout"],
         "exclude": [{"column": "service", "values": ["submariner"]}],
     }
-    return load_cohort(Study.model_validate(simulation.settings | study | settings), table)
+    return Study.model_validate(simulation.settings | study | settings), table

@@ -91,7 +91,10 @@ def _beyond_a_gap(
         if len(ordinary) > MOST_LEVELS and total >= ENOUGH_FOR_TAILS and is_pile[edge]:
             beyond, within = abs(outermost[0] - outermost[1]), abs(outermost[1] - median)
             within /= 2 if values[edge] == 0 else 1
-            suspect[edge] = beyond > within > 0 and counts[edge] < total / 2
+            # Results below a detection limit are set to half of it or more. When they are many,
+            # the median lies close to the limit, so their distance from it means nothing.
+            is_limit = 0.4 * outermost[1] < values[edge] < outermost[1] and counts[edge] > total / 5
+            suspect[edge] = beyond > within > 0 and counts[edge] < total / 2 and not is_limit
         for position in np.arange(len(values))[edge::outwards][1:]:
             gap, reach = abs(values[position] - values[edge]), abs(values[edge] - median)
             if is_pile[position]:

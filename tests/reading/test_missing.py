@@ -142,6 +142,14 @@ def test_the_end_of_a_tail_is_no_code(rng):
     assert suspected_codes(pd.Series(pressures)) == {}
 
 
+@pytest.mark.parametrize("divisor", [1, 2**0.5, 2])
+@pytest.mark.parametrize("share", [0.1, 0.35, 0.49, 0.7])
+def test_results_below_a_detection_limit_are_no_code(rng, share, divisor):
+    values = pd.Series(rng.lognormal(0, 1, 2000))
+    limit = values.quantile(share)
+    assert suspected_codes(values.mask(values < limit, limit / divisor).round(3)) == {}
+
+
 def test_an_exclusion_may_be_only_yes_or_empty(cohort, read):
     frame = cohort.assign(pregnant=cohort["died"].map({1: "yes"}))
     assert read(frame, exclude=["pregnant"]).columns["pregnant"].sum() == cohort["died"].sum()

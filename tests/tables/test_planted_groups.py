@@ -4,8 +4,9 @@ import json
 
 import pandas as pd
 import pytest
+import yaml
 from matplotlib.text import Text
-from planted import RARE_NAMES, planted_cohort
+from planted import RARE_NAMES, planted_cohort, planted_study
 from words import whole_report
 
 from bioage.cohort.simulate import simulate, simulated_cohort
@@ -86,6 +87,27 @@ def test_no_rare_level_is_named_anywhere(pair):
     ]
     assert named == []
     assert "current" in published["report"].lower()
+
+
+def test_an_external_cohorts_small_groups_are_protected(tmp_path):
+    home = simulate(400, seed=7)
+    table = home.table.assign(id=home.table["id"] + 1000)
+    settings = {"clock": "phenoage", "clocks": [], "external": tmp_path / "second.yml"}
+    printed = []
+    for variant in (0, 1):
+        study, second = planted_study(variant, data=tmp_path / "second.csv")
+        second.to_csv(study.data, index=False)
+        stated = study.model_dump(mode="json", exclude_unset=True)
+        settings["external"].write_text(yaml.safe_dump(stated))
+        cohort = load_cohort(Study.model_validate(home.settings | settings), table)
+        results = run_study(cohort, ["external"], "quick", tmp_path / "cache", jobs=1)
+        texts = [whole_report(results), json.dumps(results.run, default=str)]
+        texts += [table.to_csv() for table in results.tables.values()]
+        assert [name for name in RARE_NAMES if name in " ".join(texts).lower()] == []
+        printed.append({s.name: pattern(s, t) for s, t in declared_tables(results)})
+    assert {"external_gaps", "external_hazards", "external_associations"} <= set(printed[0])
+    differing = {name: rows ^ printed[1][name] for name, rows in printed[0].items()}
+    assert {name: rows for name, rows in differing.items() if rows} == {}
 
 
 def test_the_main_estimates_survive(pair):

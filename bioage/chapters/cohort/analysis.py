@@ -18,11 +18,14 @@ from bioage.chapters.cohort.flow import participant_flow
 from bioage.chapters.cohort.table_one import fasting_markers, table_one
 from bioage.cohort.frames import age_bands, design_of, first_visits, named_levels
 from bioage.cohort.model import Cohort
+from bioage.documents.templates import message
 from bioage.tables.census import Census
 from bioage.tables.shape import POOLED
 
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import ClockSet
+
+LEAST_EFFECTIVE_SHARE = 0.1  # National surveys have about a half.
 
 
 def analyse(cohort: Cohort, clocks: "ClockSet") -> ChapterResult:
@@ -50,8 +53,17 @@ def analyse(cohort: Cohort, clocks: "ClockSet") -> ChapterResult:
     }
     in_use = {*cohort.inputs, *(marker for clock in study_clocks for marker in clock.markers)}
     cautions = list(absence_cautions(cohort, [name for name in cohort.measured if name in in_use]))
+    cautions += weight_cautions(cohort)
     description = ChapterResult(tables, facts, cautions=cautions)
     return ChapterResult.joined([description, compare_excluded(cohort), jumps.check(cohort)])
+
+
+def weight_cautions(cohort: Cohort) -> list[str]:
+    """Returns a caution if the weights are so unequal that a few people decide each description."""
+    sample = design_of(cohort).sample(cohort.people, [])
+    if (effective := sample.effective_size()) >= LEAST_EFFECTIVE_SHARE * sample.people():
+        return []
+    return [message("cohort", "unequal_weights", effective=round(effective))]
 
 
 def age_distribution(cohort: Cohort, groups: ColumnGroups) -> pd.DataFrame:

@@ -230,3 +230,10 @@ def test_sites_that_differ_only_in_age_and_sex_have_no_jump():
     assert result.tables["marker_jumps"]["p"].count() == 25
     assert not result.tables["marker_jumps"]["flagged"].any()
     assert not result.cautions
+
+
+@pytest.mark.parametrize("heaviest", [3, 1000])
+def test_weights_that_leave_a_handful_of_people_are_a_caution(heaviest):
+    table = few_markers().assign(w=[heaviest] * 8 + [1] * 292)
+    cautions = " ".join(described(table, survey={"weight": "w"}).cautions)
+    assert ("effective sample size is 9." in cautions) == (heaviest == 1000)
