@@ -17,6 +17,7 @@ from bioage.clocks.labels import clock_label
 from bioage.clocks.participants import eligible_for
 from bioage.clocks.scores import Scores
 from bioage.cohort.simulate import simulate, simulated_cohort
+from bioage.documents.manuscript.paper import Manuscript
 from bioage.documents.report import Report
 from bioage.errors import BioageError
 from bioage.results import Results
@@ -177,6 +178,8 @@ def test_the_summary_says_when_the_headline_is_used_beyond_its_ages(cohort):
 def test_the_summary_says_when_a_clock_of_simulated_people_scores_real_ones(cohort):
     real = with_settings(cohort, clock=str(SAVED), clocks=[], simulated=False)
     assert "was trained on simulated people" in summary_of(real)
+    manuscript = Manuscript(Report(bioage.run_study(real, ["cohort", "health"], jobs=1)))
+    assert "was trained on simulated people" in manuscript.section("manuscript/title-page.md")
 
 
 def test_those_of_a_sex_that_a_saved_headline_never_saw_are_excluded_and_counted(cohort):
