@@ -18,6 +18,7 @@ from bioage.cohort.model import Cohort
 from bioage.documents.project import STUDY_DOCUMENTS, check_templates
 from bioage.documents.publish import check_manuscript, check_output, publish
 from bioage.documents.quarto import require_working_quarto
+from bioage.documents.templates import message
 from bioage.errors import BioageError
 from bioage.pipeline import clocks_of, load_cohort, run_study
 from bioage.reading.opening import open_study
@@ -55,12 +56,16 @@ class Options:
 
 @dataclass
 class Member:
-    """One cohort of the run. Its report goes in the folder of its name."""
+    """One cohort of the run. Its report goes in the folder of its name.
+
+    is_rare_level: whether it is a level of `by` with too few people for the comparison to name.
+    """
 
     name: str
     cohort: Cohort | None = None
     results: Results | None = None
     problems: list[str] = field(default_factory=list)
+    is_rare_level: bool = False
 
 
 def write_one(source: Study | Cohort, out: Path, options: Options) -> Results:
@@ -126,6 +131,7 @@ def read_members(paths: Sequence[Path]) -> tuple[list[Member], pd.DataFrame]:
             unplaced.append((member.name, study.by, int(table.columns[study.by].isna().sum())))
             for level, rows in levels.items():
                 with _recording(part := add(level if len(paths) == 1 else f"{name}-{level}")):
+                    part.is_rare_level = table.people["id"][rows].nunique() < study.smallest_group
                     part.cohort = _large_enough(
                         level_cohort(table, level, rows, eligible_for_headline)
                     )
@@ -145,6 +151,16 @@ def folder_name(name: str, taken: Sequence[str]) -> str:
 def publishable(problem: str) -> str:
     """An error without the folders and the cells' values that it may quote."""
     return _QUOTED.sub(lambda found: found[0] if found[1] else '"…"', _FOLDERS.sub("", problem))
+
+
+def published_failures(members: Sequence[Member]) -> list[tuple[str, str]]:
+    """Return each failed cohort's name and cause. Rare levels share one line, with no name."""
+    named = [member for member in members if not member.is_rare_level]
+    failures = [(m.name, publishable(problem)) for m in named for problem in m.problems]
+    if len(named) < len(members):
+        name, cause = (str(message("compare", key)) for key in ("rare_levels", "too_few_to_name"))
+        failures.append((name, cause))
+    return failures
 
 
 def _study_names(paths: Sequence[Path]) -> list[str]:
@@ -202,8 +218,7 @@ def _write_comparison(members: Sequence[Member], unplaced: pd.DataFrame, options
         for member in members
         if member.cohort and member.results
     }
-    failures = [(m.name, publishable(problem)) for m in members for problem in m.problems]
-    comparison = compare(compared, failures, unplaced)
+    comparison = compare(compared, published_failures(members), unplaced)
     written = publish_comparison(comparison, options.out, options.formats, options.templates)
     _announce(written, options.out)
 

@@ -49,6 +49,7 @@ def test_each_level_decides_its_own_markers_and_keeps_the_surveys_units(sites, t
     assert unplaced.values.tolist() == [["study", "site", 7]]
     assert (tiny.name, a.name, b.name) == ("tiny", "A", "B")
     assert "fewer than 5" in tiny.problems[0] and "3" not in tiny.problems[0]
+    assert [name for name, _ in batch.published_failures([tiny, a, b])] == ["Rare levels"]
     assert "crp" in a.cohort.inputs and "crp" not in b.cohort.inputs
     for member in (a, b):
         cohort = member.cohort
