@@ -17,6 +17,7 @@ from bioage.documents.project import BUILT_IN
 # Marks the blank lines that an author typed. Those that a tag leaves behind are dropped, so that
 # a sentence can be left out without splitting its paragraph. `escape` removes it from values.
 _BREAK = "\x01"
+_DISPLAY = re.compile(r":::|!\[")  # How a table and a figure begin.
 # After an opening bracket, or before closing punctuation, whether or not that was escaped.
 _SPACE_LEFT_BY_A_TAG = re.compile(r"(?<=\()[ \n]+|[ \n]+(?=([,.;:)]|&#(44|46|58|59);)(\s|$))")
 
@@ -51,7 +52,7 @@ class Templates(jinja2.Environment):
         super().__init__(
             loader=jinja2.FileSystemLoader(folder),
             undefined=jinja2.StrictUndefined,
-            finalize=lambda value: _with_breaks_marked(self.printed(value)),
+            finalize=self._finalized,
             # Jinja's own {# opens Quarto's anchors.
             comment_start_string="<!--",
             comment_end_string="-->",
@@ -118,6 +119,11 @@ class Templates(jinja2.Environment):
         text = _SPACE_LEFT_BY_A_TAG.sub("", re.sub(" +", " ", text))
         paragraphs = (paragraph.strip() for paragraph in text.split(_BREAK))
         return Markdown("\n\n".join(filter(None, paragraphs)))
+
+    def _finalized(self, value: Any) -> str:
+        """A macro's figure or table stands apart, even if no blank line was typed around it."""
+        markdown = self.printed(value)
+        return as_block(markdown) if _DISPLAY.match(markdown) else _with_breaks_marked(markdown)
 
     def _listed(self, items: Iterable[Any], conjunction: str = "and") -> Markdown:
         return Markdown(formats.listed(map(self.printed, items), escape(conjunction)))

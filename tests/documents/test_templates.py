@@ -75,3 +75,8 @@ def test_a_misspelt_chapter_analysis_or_figure_is_an_error(results):
             results.ran(misspelt)
     with pytest.raises(KeyError, match="no figure named"):
         Report(results).drawn("toy_forrest")
+
+
+def test_a_macros_table_never_runs_into_the_sentence_before_it(fill):
+    source = "{% macro shown() %}::: {#tbl-x}\n:::{% endmacro %}Before.\n{{ shown() }}\nAfter."
+    assert fill(source) == "Before.\n\n::: {#tbl-x}\n:::\n\nAfter."
