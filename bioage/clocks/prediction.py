@@ -121,11 +121,6 @@ def _notes(clock: Clock, cohort: Cohort) -> list[str]:
         lacked = f"Not in the table, so {treatment}: {', '.join(absent)}"
         used = f"{clock.label} used {', '.join(present)}"
         notes.append(lacked if clock.imputes or len(absent) < len(present) else used)
-    if clock.has_seen(cohort):
-        notes.append(
-            f"{clock.label} was trained on people in this table. To analyse them, take their "
-            "scores from a report's private/ages.csv, where no model saw the person that it scores"
-        )
     if clock.training and clock.training.simulated:
         notes.append(f"{clock.label} was trained on simulated people")
     return notes

@@ -82,8 +82,7 @@ def save_clock(clock: Clock, path: Path | str) -> None:
     index = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
-        "training": clock.training.model_dump(mode="json", exclude={"tally"}),
-        "tally": clock.training.tally,  # Apart, since earlier releases refuse unknown summaries.
+        "training": clock.training.model_dump(mode="json"),
         "curve": clock.curve.state,
         **_encode_scorer(clock, files),
     }
@@ -137,7 +136,7 @@ def _encode_scorer(clock: Clock, files: dict[str, bytes]) -> dict[str, Any]:
 
 
 def _decode_clock(index: dict[str, Any], archive: zipfile.ZipFile) -> Clock:
-    summary = TrainingSummary(**index["training"], tally=index.get("tally", []))
+    summary = TrainingSummary(**index["training"])
     curve = AgeCurve(index["curve"])
     if "panel_models" in index:
         models = [

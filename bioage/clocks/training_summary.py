@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from bioage.clocks.tally import overlaps, row_hashes, tally_of
 from bioage.cohort.model import Cohort
 from bioage.reading.catalogue import catalogue
 from bioage.study.base import Settings
@@ -50,7 +49,6 @@ class TrainingSummary(Settings):
     markers: list[MarkerSummary]
     most_missing: float
     accuracy: list[Accuracy]
-    tally: list[int] = []
 
     def is_complete_enough(self, values: pd.DataFrame) -> pd.Series:
         """Return whether each row has as many of the usual markers as training rows had to."""
@@ -59,12 +57,7 @@ class TrainingSummary(Settings):
         return (missing <= self.most_missing) & (missing < 1)
 
     def has_seen(self, cohort: Cohort) -> bool:
-        """Return whether the clock learned from this cohort, or from a sizeable part of it."""
-        hashes = row_hashes(cohort, [marker.name for marker in self.markers])
-        return overlaps(self.tally, hashes) or self._describes_training_rows(cohort)
-
-    def _describes_training_rows(self, cohort: Cohort) -> bool:
-        """Recognise a whole cohort by its summaries, which works where it is too small to tally."""
+        """Return whether these summaries are of this cohort's training rows."""
         rows = cohort.people["split"].isin(["train"])
         people = cohort.people[rows]
         is_as_large = math.isclose(self.people, people["id"].nunique(), rel_tol=_SIZE_TOLERANCE)
@@ -93,7 +86,6 @@ def describe_training(
         markers=[_marker(name, cohort.measured[name][learned]) for name in markers],
         most_missing=cohort.study.eligibility.person_missing,
         accuracy=_accuracy(cohort.people.assign(predicted=predicted), learned),
-        tally=tally_of(row_hashes(cohort, markers)[learned]),
     )
 
 
