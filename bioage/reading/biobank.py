@@ -9,10 +9,6 @@ FIELD = re.compile(
     r"|(?:participant\.)?p(?:(\d{2,5})_i0(?:_a0)?|(31|21022)))[)\]]?"
 )
 DECORATION = re.compile(r" \| Instance 0(?: \| Array 0)?$|^(?:participant\.|f\.|n_)(?=eid$)")
-CODES = {
-    "ukb 31": {0: "Female", 1: "Male"},
-    "ukb 20116": {-3: "Prefer not to answer", 0: "Never", 1: "Previous", 2: "Current"},
-}
 
 
 def plain_name(header: str) -> str:

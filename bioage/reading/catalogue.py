@@ -69,11 +69,11 @@ class Catalogue(Settings):
 @cache
 def catalogue() -> Catalogue:
     """Return the catalogue. A marker's synonyms include its label and all of its other headers."""
-    entries = _load("catalogue.yml")
+    entries = load_words("catalogue.yml")
     for entry in entries["markers"].values():
         fixed = entry.setdefault("fixed_units", {})
         entry["synonyms"] = [entry["label"], *entry.get("synonyms", []), *fixed]
-    for source in _load("names.yml").values():
+    for source in load_words("names.yml").values():
         for names, headers in source.items():
             for entry in (entries["markers"][name] for name in names.split(", ")):
                 for header, _, unit in (text.partition(" {") for text in parted(headers)):
@@ -92,9 +92,10 @@ def parted(listing: str) -> list[str]:
     return listing.split("; ")
 
 
-def _load(name: str) -> Any:
+def load_words(name: str) -> Any:
+    """Return the contents of one of this package's YAML files."""
     text = files("bioage.reading").joinpath(name).read_text(encoding="utf-8")
     return yaml.load(text, yaml.CSafeLoader)
 
 
-VOCABULARY = _load("vocabulary.yml")
+VOCABULARY = load_words("vocabulary.yml")

@@ -17,11 +17,6 @@ from bioage.study.table import SexColumn
 USUAL_SHARE_EMPTY = 0.05
 
 
-def spellings(meanings: Mapping[Any, str]) -> dict[str, Any]:
-    """Return the meaning of each word, given each meaning's words parted by commas."""
-    return {word: meaning for meaning, words in meanings.items() for word in words.split(", ")}
-
-
 SEXES = {word: sex for sex in ("female", "male") for word in parted(VOCABULARY["sex"][sex])}
 OTHER_SEXES = set(parted(VOCABULARY["sex"]["other"]))
 ANSWERS = {meaning: parted(listing) for meaning, listing in VOCABULARY["answers"].items()}

@@ -17,7 +17,7 @@ from bioage.reading.panels import as_panels
 from bioage.reading.people import Identity, identify, question_ids, read_people
 from bioage.reading.propose import Proposal, propose
 from bioage.reading.roles import columns_for, role
-from bioage.reading.suggestions import suggest
+from bioage.reading.suggestions import Suggestion, suggest
 from bioage.reading.table import Table, quoted
 from bioage.reading.visits import is_dated
 from bioage.study.settings import Study
@@ -89,8 +89,12 @@ def _sections(
     reserved = set(filter(None, astuple(who))) | proposal.columns
     table.used |= reserved
     markers, _ = read_markers(table, study, reserved, scoring=False)
-    entries, reasons = _marker_entries(table, markers, reserved)
-    if accepted := accept_suggestions and bool(reasons):
+    suggestions = _suggestions(table, markers)
+    # Of two columns that look like one marker, only the user knows which it is.
+    claims = Counter(found.marker for found in suggestions.values())
+    sure = [found.entry(name) for name, found in suggestions.items() if claims[found.marker] == 1]
+    entries = [*_known_entries(table, markers, reserved), *sure]
+    if accepted := accept_suggestions and bool(sure):
         study = Study.model_validate(study.model_dump() | {"markers": entries})
         read_markers(table, study, reserved, scoring=False)  # For their units' choices.
     problems_before = len(table.problems)
@@ -101,7 +105,7 @@ def _sections(
         _people(table, who, id_is_clear, sex_is_clear=people["sex"].notna().any()),
         _units(table, markers),
         _missing(table),
-        _markers(table, entries, reasons, accepted),
+        _markers(table, entries, suggestions, accepted),
         ["# ignore: [COLUMN]"],
         _listing(table, proposal, "exposure", "{column: COLUMN, reference: LEVEL}"),
         [CONTINUOUS_EXPOSURE],
@@ -154,42 +158,45 @@ def _missing(table: Table) -> list[str]:
     return ["missing:", *choices] if choices else [example]
 
 
-def _marker_entries(
+def _known_entries(
     table: Table, markers: dict[str, Measurement], reserved: set[str]
-) -> tuple[list[dict[str, str]], dict[str, str]]:
-    """A `markers` list that loses nothing and adds the suggestions, and each one's reason."""
-    entries = [
-        {"column": measurement.column, "marker": name}
-        for name, measurement in markers.items()
-        if "age" not in marker_named(name).computed_from
-    ]
+) -> list[dict[str, str]]:
+    """The entries of a `markers` list that loses none of the columns which are recognised."""
+    entries = [{"column": m.column, "marker": name} for name, m in markers.items()]
     # Columns that are still in question, and the second of two that are joined.
     listed_or_unwanted = {*reserved, *table.doubts, *(m.column for m in markers.values())}
     listed_or_unwanted |= {note.column for note in table.notes if note.kind == "left out"}
     others = [name for name in table.headers if name in table.used - listed_or_unwanted]
-    entries += [{"column": name} for name in others if matches_of(table, name)]
+    return [
+        *(entry for entry in entries if "age" not in marker_named(entry["marker"]).computed_from),
+        *({"column": name} for name in others if matches_of(table, name)),
+    ]
+
+
+def _suggestions(table: Table, markers: dict[str, Measurement]) -> dict[str, Suggestion]:
+    """The marker that each unknown column may hold, apart from those computed from age."""
     unknown = [name for name in table.headers if name not in table.used and role(name) is None]
-    suggestions = {name: found for name in unknown if (found := suggest(table, name, markers))}
-    claims = Counter(found.marker for found in suggestions.values())
-    reasons = {}
-    for column, found in suggestions.items():
-        # Of two columns that look like one marker, only the user knows which it is.
-        if claims[found.marker] == 1 and "age" not in marker_named(found.marker).computed_from:
-            unit = {"unit": found.unit} if found.unit else {}
-            entries.append({"column": column, "marker": found.marker, **unit})
-            reasons[column] = found.reason
-    return entries, reasons
+    return {
+        name: found
+        for name in unknown
+        if (found := suggest(table, name, markers))
+        and "age" not in marker_named(found.marker).computed_from
+    }
 
 
 def _markers(
-    table: Table, entries: list[dict[str, str]], reasons: dict[str, str], accepted: bool
+    table: Table, entries: list[dict[str, str]], suggestions: dict[str, Suggestion], accepted: bool
 ) -> list[str]:
     lines = ["markers:"]
     for entry in entries:
-        reason = reasons.get(entry["column"])
-        why = f"  {comment(f'SUGGESTED: {reason}')}" if reason else ""
+        found = suggestions.get(entry["column"])
+        why = f"  {comment(f'SUGGESTED: {found.reason}')}" if found else ""
         lines.append(f"  - {flow(entry)}{why}")
-    known = {*table.used, *reasons}
+    for column, found in suggestions.items():
+        if found.entry(column) not in entries:
+            why = comment(f"QUESTION: {found.reason}, as does another column's. Switch on one.")
+            lines.append(f"  # - {flow(found.entry(column))}  {why}")
+    known = {*table.used, *suggestions}
     unknown = (h for h in table.headers if h not in known and _could_be_a_marker(table, h))
     for column in islice(unknown, MOST_UNKNOWN_COLUMNS):
         lines.append(f"  # - {flow({'column': column, 'marker': 'NAME'})}")

@@ -6,14 +6,11 @@ from typing import NamedTuple
 from bioage.reading import codes
 from bioage.reading.ages import OLDEST
 from bioage.reading.dates import holds_dates
-from bioage.reading.durations import IN_A_YEAR, SPELLINGS, time_unit, time_unit_of
-from bioage.reading.headers import key, keys
-from bioage.reading.numbers import parse_numbers
+from bioage.reading.durations import IN_A_YEAR, time_unit, time_unit_of
+from bioage.reading.headers import TERMS, key
 from bioage.reading.roles import columns_for, role
 from bioage.reading.table import Table
 
-DEATH = keys("died, dead, death, deceased, mortality, mortstat, vital status, 死亡")
-UNNAMED_EVENTS = keys("event, status, fustat")
 TIME_WORD = "followup|survival|surv|time|date|days?|months?|years?|yrs|fu|随访|生存|时间|天|月|年"
 # Words of time before or after the event's name, if it has one: "TIMESTRK", "dm_days", "futime".
 TIME_HEADER = re.compile(
@@ -39,10 +36,11 @@ def event_times(table: Table) -> dict[str, list[TimeColumn]]:
     stems = {name: stem for name, stem in stems.items() if _could_be_follow_up(table, name)}
     pairs = {}
     for event in table.headers:
-        is_death = key(event) in DEATH
-        spellings = DEATH if is_death else {re.sub("^inc(ident)?|(event|status)$", "", key(event))}
+        is_death = key(event) in TERMS["death"]
+        bare = re.sub("^inc(ident)?|(event|status)$", "", key(event))
+        spellings = TERMS["death"] if is_death else {bare}
         names = [n for n, stem in stems.items() if any(_abbreviates(stem, s) for s in spellings)]
-        if is_death or key(event) in UNNAMED_EVENTS:
+        if is_death or key(event) in TERMS["unnamed_event"]:
             names = names or [name for name, stem in stems.items() if stem in ("", "event")]
         elif not names or role(event) or not codes.is_yes_no(codes.read_codes(table, event)):
             continue
@@ -66,7 +64,7 @@ def _event_named_in(header: str) -> str | None:
         return "death"
     parts = TIME_HEADER.fullmatch(key(header))
     is_time = parts and (parts["before"] or parts["after"]) and role(header) is None
-    is_unit_alone = any(key(header) in spellings for spellings in SPELLINGS.values())
+    is_unit_alone = any(key(header) in TERMS[unit] for unit in IN_A_YEAR)
     return parts["event"] if parts and is_time and not is_unit_alone else None
 
 
@@ -80,7 +78,7 @@ def _could_be_follow_up(table: Table, column: str) -> bool:
     """A time that is 0 at nearly everyone's first visit counts from baseline, and not to an end."""
     if holds_dates(table.cells[column]):
         return _event_named_in(column) != ""
-    times = parse_numbers(table.cells[column], table.decimal)["value"]
+    times = table.numbers(column)
     if times.count() <= table.cells[column].count() / 2:
         return False
     ids = columns_for(table, "id") or columns_for(table, "sample_id")
@@ -95,7 +93,7 @@ def _describe(table: Table, event: str, column: str, is_the_events_own: bool) ->
     if holds_dates(table.cells[column]):
         is_for_everyone = table.cells[column][without_event].notna().mean() > 0.5
         return TimeColumn(column, None, True, is_the_events_own, is_for_everyone)
-    times = parse_numbers(table.cells[column], table.decimal)["value"]
+    times = table.numbers(column)
     time_words = " ".join(re.findall(TIME_WORD, key(column)))
     unit = time_unit_of(table, column, {}) or time_unit(time_words)
     if unit and not times.dropna().between(0, OLDEST * IN_A_YEAR[unit]).all():

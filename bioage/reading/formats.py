@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from bioage.errors import BioageError
-from bioage.reading.biobank import CODES, plain_name
+from bioage.reading.biobank import plain_name
+from bioage.reading.catalogue import VOCABULARY
 from bioage.reading.dates import EXCEL_EPOCH
 from bioage.reading.delimited import read_delimited
 from bioage.reading.headers import key
@@ -26,7 +27,7 @@ EPOCHS = {
     **dict.fromkeys([".dta", ".sas7bdat", ".xpt"], pd.Timestamp("1960-01-01")),
     **dict.fromkeys(R_FILES, pd.Timestamp("1970-01-01")),
 }
-OMOP_CODES = {"genderconceptid": {8507: "Male", 8532: "Female", 8551: "Unknown", 0: "Unknown"}}
+VALUE_LABELS = {key(header): labels for header, labels in VOCABULARY["value_labels"].items()}
 
 
 def load_table(file: TableFile, frame: pd.DataFrame | None = None) -> Table:
@@ -34,7 +35,7 @@ def load_table(file: TableFile, frame: pd.DataFrame | None = None) -> Table:
     table = tidy_layout(_read(file) if frame is None else from_frame("The frame", frame))
     table.epoch = EPOCHS.get(file.data.suffix.lower()) if frame is None else None
     for name in table.headers:
-        if labels := CODES.get(plain_name(name)) or OMOP_CODES.get(key(name)):
+        if labels := VALUE_LABELS.get(key(plain_name(name))):
             apply_labels(table, name, table.value_labels.get(name, labels))
     return table
 

@@ -44,6 +44,9 @@ def keys(listing: str) -> frozenset[str]:
     return frozenset(key(item) for item in listing.split(","))
 
 
+TERMS = {name: keys(listing) for name, listing in VOCABULARY["terms"].items()}
+
+
 @cache
 def unit_key(text: str) -> str:
     """Return one spelling for all the ways to write a unit."""
@@ -61,7 +64,7 @@ def is_unit(text: str) -> bool:
     """Return whether the text is the unit of any marker, or of age."""
     markers = catalogue().markers.values()
     return bool(key(text)) and (
-        key(text) in keys("years, year, yrs, y, 岁") or any(unit_named(m, text) for m in markers)
+        key(text) in TERMS["age_unit"] or any(unit_named(m, text) for m in markers)
     )
 
 
@@ -72,6 +75,8 @@ def recognise(header: str) -> tuple[Match, ...]:
     markers, parts = catalogue().markers, name_words(header)
     if len(parts) > MOST_WORDS:
         return ()
+    if _is_quotient(header):
+        parts = [*(word for word in parts if word != "ratio"), "ratio"]
     for cut in range(len(parts) - 1, 0, -1):
         if is_unit(unit := " ".join(parts[cut:])):
             known = [(name, unit_named(markers[name], unit)) for name in _named(parts[:cut])]
@@ -81,10 +86,17 @@ def recognise(header: str) -> tuple[Match, ...]:
         return tuple(Match(name, unit_in_header(markers[name], header)) for name in names)
     if bracketed := BRACKETED.fullmatch(unicodedata.normalize("NFKC", header)):
         outer, inner = recognise(bracketed[1]), bracketed[2]
-        if "/" in inner or is_unit(inner):
+        if is_unit(inner) or ("/" in inner and TERMS["not_of_blood"].isdisjoint(words(inner))):
             return tuple(Match(match.marker, inner) for match in outer)
         return tuple(match for match in outer if match.marker in _named(words(inner)))
     return ()
+
+
+def _is_quotient(header: str) -> bool:
+    """Return whether one lipid is divided by another, whose words alone would name the second."""
+    above, _, below = (set(markers_called(words(side))) for side in header.partition("/"))
+    panels = {catalogue().markers[name].panel for name in above | below}
+    return bool(above and below) and above.isdisjoint(below) and panels == {"Lipids"}
 
 
 def unit_in_header(marker: Marker, header: str) -> str | None:

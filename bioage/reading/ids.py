@@ -7,7 +7,7 @@ import pandas as pd
 
 from bioage.reading.codes import as_text, each_distinct, read_codes
 from bioage.reading.dates import holds_dates
-from bioage.reading.headers import recognise, words
+from bioage.reading.headers import TERMS, recognise, words
 from bioage.reading.numbers import MISSING
 from bioage.reading.roles import columns_for, role
 from bioage.reading.table import Table, how_to_ignore, quoted
@@ -17,8 +17,6 @@ MARKERS_THAT_IDENTIFY = 8
 # Fewer will do with age and sex, if this few pairs in the whole table would share them by chance.
 FEWEST_MARKERS, CHANCE_PAIRS = 4, 0.01
 MOST_VISITS = 25  # On average. A column with larger groups holds sites, not people.
-ID_WORDS = {"id", "no", "nr", "num", "number", "code", "identifier"}
-PERSON_WORDS = {"patient", "pat", "subject", "subj", "participant", "person", "individual"}
 
 
 def read_labels(table: Table, column: str) -> pd.Series:
@@ -90,10 +88,10 @@ def require_no_overlooked_id(table: Table, id_column: str | None, sex: str | Non
         return
     for column in table.headers:
         parts = set(words(re.sub("(?<=[a-z])(?=[A-Z])", " ", column)))
-        named_as_id = bool(parts & ID_WORDS) or column.lower().endswith("id")
+        named_as_id = bool(parts & TERMS["id"]) or column.lower().endswith("id")
         if column in table.used or role(column) not in (None, "id") or recognise(column):
             continue
-        if id_column and not (named_as_id and parts & PERSON_WORDS):
+        if id_column and not (named_as_id and parts & TERMS["person"]):
             continue
         if _repeats_like_people(table, column, sex, named_as_id):
             raise table.fault(

@@ -1,6 +1,7 @@
 """A second table, with a row for each person, joined to the cohort's by id."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
@@ -19,15 +20,15 @@ def with_people(table: Table, study: Study, file: TableFile) -> Table:
     shared_id = study.id and people.lookup(study.id)
     id_column, ids = _ids(table, study, study.id, "id")
     their_column, their_ids = _ids(people, study, file.id or shared_id, "people.id")
-    copies = people.cells.duplicated()
-    if (repeated := their_ids[~copies].duplicated()).any():
+    their_ids = their_ids[~people.cells.duplicated()]
+    if (repeated := their_ids.duplicated()).any():
         raise people.fault(
             their_column,
             "an earlier row has this id, but `people` needs one row for each person. "
             "Give the table of visits or results as `data`.",
             repeated.idxmax(),
         )
-    rows = ids.map(pd.Series(their_ids[~copies].index, their_ids[~copies]))
+    rows = ids.map(pd.Series(their_ids.index, their_ids))
     if rows.count() < 0.5 * len(rows) and their_ids.isin(ids).mean() < 0.5:
         raise table.fault(
             id_column,
@@ -36,18 +37,11 @@ def with_people(table: Table, study: Study, file: TableFile) -> Table:
             "and that both tables write ids alike, leading zeros included.",
         )
     table.notes.extend(people.notes)
+    unmatched, absent = rows.isna().sum(), (~their_ids.isin(ids)).sum()
     table.note(
-        "blanked",
-        id_column,
-        f"no row in {people.name}, so its columns are empty",
-        rows.isna().sum(),
+        "blanked", id_column, f"no row in {people.name}, so its columns are empty", unmatched
     )
-    table.note(
-        "rows dropped",
-        "",
-        f"people in {people.name} without results",
-        (~their_ids[~copies].isin(ids)).sum(),
-    )
+    table.note("rows dropped", "", f"people in {people.name} without results", absent)
     added = [name for name in people.headers if name not in table.cells and role(name) != "id"]
     added = [name for name in added if name != their_column]
     for name in table.cells.columns.intersection(people.headers).difference([their_column]):
@@ -56,20 +50,17 @@ def with_people(table: Table, study: Study, file: TableFile) -> Table:
     def spread[Cells: (pd.Series, pd.DataFrame)](cells: Cells) -> Cells:
         return cells.reindex(rows.to_numpy()).set_axis(rows.index)
 
-    def merged(field: str) -> dict:
-        return {k: v for k, v in getattr(people, field).items() if k in added} | getattr(
-            table, field
-        )
-
+    row_units = {name: spread(units) for name, units in people.row_units.items() if name in added}
+    about_columns: dict[str, Any] = {
+        field: {name: value for name, value in getattr(people, field).items() if name in added}
+        | getattr(table, field)
+        for field in ("units", "descriptions", "value_labels", "repeated")
+    }
     return replace(
         table,
+        **about_columns,
         cells=table.cells.join(spread(people.cells[added])),
-        row_units={k: spread(v) for k, v in people.row_units.items() if k in added}
-        | table.row_units,
-        units=merged("units"),
-        descriptions=merged("descriptions"),
-        value_labels=merged("value_labels"),
-        repeated=merged("repeated"),
+        row_units=row_units | table.row_units,
         used=table.used | people.used,
         epoch=table.epoch if table.epoch == people.epoch else None,
     )

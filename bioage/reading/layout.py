@@ -8,15 +8,12 @@ import pandas as pd
 
 from bioage.errors import BioageError
 from bioage.reading.biobank import plain_name
-from bioage.reading.headers import is_unit, key, keys, recognise, words
+from bioage.reading.headers import TERMS, is_unit, key, recognise, words
 from bioage.reading.numbers import MISSING, RESULT, tidy
 from bioage.reading.roles import role
 from bioage.reading.table import Table, quoted, require_within_limits
 
 TOP_ROWS = 60
-TOTALS = keys("total, totals, subtotal, grand total, sum, 合计, 总计")
-# These are also answers, as in "average health", so they count only at the foot and only once.
-AVERAGES = keys("mean, average, median, 平均")
 
 
 def from_frame(name: str, frame: pd.DataFrame) -> Table:
@@ -127,7 +124,7 @@ def _take_row_of_units(table: Table) -> None:
 
 def _stray_rows(table: Table) -> pd.Series:
     leading = table.cells.iloc[:, :2].astype("string[pyarrow]")
-    opening = f"$|#|[-=_*]{{3}}|grand|{'|'.join(TOTALS)}"
+    opening = f"$|#|[-=_*]{{3}}|grand|{'|'.join(TERMS['total'])}"
     suspect = pd.Series(False, index=leading.index)
     suspect.iloc[:1] = suspect.iloc[-5:] = True
     for name, column in leading.items():
@@ -135,9 +132,10 @@ def _stray_rows(table: Table) -> pd.Series:
         suspect |= column.eq(name).fillna(False).to_numpy(bool)
     rows = table.cells[suspect].to_numpy(dtype=object)
     suspect[suspect] = [_is_stray(row[pd.notna(row)], table.headers) for row in rows]
+    # "Average" is also an answer, so it counts only at the foot and only once.
     labels = leading.iloc[:, 0]
     for row, label in labels.tail().dropna().items():
-        if key(label) in AVERAGES and labels.eq(label).sum() == 1:
+        if key(label) in TERMS["average"] and labels.eq(label).sum() == 1:
             suspect[row] = True
     return suspect
 
@@ -147,7 +145,7 @@ def _is_stray(row: Sequence[object], headers: list[str]) -> bool:
     if not any(re.search(r"[^\W_]", cell) for cell in cells):
         return True
     is_sentence = len(cells) == 1 and (cells[0].startswith("#") or cells[0].count(" ") >= 2)
-    return is_sentence or key(cells[0]) in TOTALS or cells[:3] == headers[:3]
+    return is_sentence or key(cells[0]) in TERMS["total"] or cells[:3] == headers[:3]
 
 
 def _take_columns_of_units(table: Table) -> None:

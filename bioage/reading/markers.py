@@ -10,7 +10,7 @@ from bioage.reading.candidates import Candidate, find_candidates, held_twice
 from bioage.reading.catalogue import catalogue, marker_named
 from bioage.reading.measurements import LOGGED_UNIT, Measurement, question, read_measurement
 from bioage.reading.table import Table, quoted
-from bioage.reading.units import FEWEST_FOR_A_MEDIAN, UnitDoubt, Units
+from bioage.reading.units import FEWEST_FOR_A_MEDIAN, ROUNDING, UnitDoubt, Units
 from bioage.study.settings import Study
 
 
@@ -115,7 +115,7 @@ def _is_rare(table: Table, column: str) -> bool:
 def _agree(first: Measurement, second: Measurement) -> bool:
     """Return whether two columns give the same results, to within rounding, where both have any."""
     both = first.values.notna() & second.values.notna()
-    differ = ~np.isclose(first.values[both], second.values[both], rtol=0.03)
+    differ = ~np.isclose(first.values[both], second.values[both], rtol=ROUNDING)
     return bool(differ.sum() <= 0.01 * both.sum())
 
 

@@ -10,14 +10,13 @@ import pandas as pd
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue, marker_named
 from bioage.reading.dipsticks import read_dipstick
-from bioage.reading.headers import Match, is_unit, key, keys
+from bioage.reading.headers import TERMS, Match, is_unit, key
 from bioage.reading.missing import require_no_codes
 from bioage.reading.mixed_units import require_no_step, require_one_cluster
 from bioage.reading.numbers import parse_numbers
 from bioage.reading.table import Table, how_to_confirm, how_to_ignore, quoted
 from bioage.reading.units import FEWEST_FOR_A_MEDIAN, Trust, UnitDoubt, Units
 
-NO_UNIT = keys("-, na, none, unit, units")
 # The unit of a logged column, such as "ln(mg/L)" or "ln(1 + mg/dL)".
 LOGGED_UNIT = re.compile(r"(?P<base>ln|log2|log10)\((?P<plus_one>1 ?\+ ?)?(?P<unit>.+)\)")
 BASES = {"ln": math.e, "log2": 2.0, "log10": 10.0}
@@ -114,8 +113,7 @@ def question(table: Table, column: str, doubt: UnitDoubt) -> BioageError:
         advice.append(f"To state its unit, write {answers} under `units` in the study file.")
     if doubt.if_real:
         advice.append(f"{doubt.if_real} {how_to_confirm(column)}.")
-    if doubt.row is None:
-        advice.append(f"To do without it, {how_to_ignore(column)}.")
+    advice.append(f"To do without it, {how_to_ignore(column)}.")
     return table.fault(column, " ".join([str(doubt), *advice]), doubt.row)
 
 
@@ -125,7 +123,9 @@ def _row_units(table: Table, column: str, in_cells: pd.Series, values: pd.Series
     if column in table.row_units:
         units = units.combine_first(table.row_units[column].dropna().astype(object))
     units = units[units.index.isin(values.index[values.notna()])] if len(units) else units
-    return units[~units.isin([text for text in units.unique() if key(str(text)) in NO_UNIT])]
+    return units[
+        ~units.isin([text for text in units.unique() if key(str(text)) in TERMS["no_unit"]])
+    ]
 
 
 @dataclass
@@ -200,7 +200,7 @@ class _Reader:
         said = {
             source: _spelt(units, text)
             for source, text in texts.items()
-            if text and key(text) not in NO_UNIT
+            if text and key(text) not in TERMS["no_unit"]
         }
         if len({units.known[unit] for unit in said.values()}) > 1:
             raise UnitDoubt("its header and the row of units disagree.", None, [*said.values()])
@@ -253,6 +253,6 @@ def _spelt(units: Units, text: str, row: object = None) -> str:
             f"{quoted(text)} is not a unit of {units.marker.label} that bioage knows "
             f"({', '.join(units.known)}).",
             row,
-            choices=[] if row else units.distinct,
+            choices=units.distinct,
         )
     return unit

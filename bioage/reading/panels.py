@@ -31,7 +31,8 @@ def as_panels(table: Table, study: Study) -> Table:
     if study.people:
         table = with_people(table, study, study.people)
     for name in table.drop_ignored(ignored):
-        table.find(name, "ignore")  # It raises, with the nearest header.
+        with table.collecting():
+            table.find(name, "ignore")  # It raises, with the nearest header.
     apply_codes(table, study)
     return table
 

@@ -7,22 +7,9 @@ from typing import Any
 from bioage.reading import codes
 from bioage.reading.biobank import plain_name
 from bioage.reading.catalogue import catalogue
-from bioage.reading.follow_up import DEATH, event_times
-from bioage.reading.headers import key, keys, recognise
-from bioage.reading.numbers import parse_numbers
+from bioage.reading.follow_up import event_times
+from bioage.reading.headers import TERMS, key, recognise
 from bioage.reading.table import Table
-
-SMOKING = keys(
-    "smoking, smoker, smoke, smokes, smoking status, smoker status, smoke status, current smoker, "
-    "ever smoker, ever smoked, tobacco, tobacco use, cigarette smoking, ukb 20116, "
-    "吸烟, 吸烟状况, 吸烟史, 是否吸烟"
-)
-SMOKING_LEVELS = {
-    "reference": keys("never, non, no, n, 0, false, never smoked, 从不, 不, 否, 无"),
-    "current": keys("current, yes, y, 1, true, smoker, smoking, 现在, 目前, 吸烟, 是, 有"),
-    "former": keys("former, ex, previous, past, quit, 已戒, 已戒烟, 戒烟, 曾经"),
-}
-PACK_YEARS = keys("pack years, pack yrs, pack years of smoking, ukb 20161, 包年")
 
 
 @dataclass
@@ -63,21 +50,19 @@ def _has_both_answers(table: Table, column: str, meanings: dict[str, float]) -> 
 
 
 def _propose_smoking(table: Table, proposal: Proposal) -> None:
-    columns = _called(table, SMOKING)
+    columns = _called(table, TERMS["smoking"])
     if not columns:
         return
     levels = codes.read_categories(table, columns[0]).cat.categories
     levels = [level for level in levels if codes.code(level) not in codes.UNKNOWN]
-    meant = {
-        kind: [x for x in levels if re.sub("(?<=.)(smokers?|smoking|吸烟)$", "", key(x)) in names]
-        for kind, names in SMOKING_LEVELS.items()
-    }
-    exposed = meant["current"] + meant["former"]
+    bare = {level: re.sub("(?<=.)(smokers?|smoking|吸烟)$", "", key(level)) for level in levels}
+    never = [level for level in levels if bare[level] in TERMS["never"]]
+    exposed = [x for kind in ("current", "former") for x in levels if bare[x] in TERMS[kind]]
     exposure = {"column": columns[0], "reference": "NEVER", "exposed": ["CURRENT", "FORMER"]}
-    if len(columns) == 1 and len(meant["reference"]) == 1 and len(exposed) == len(levels) - 1 > 0:
-        exposure |= {"reference": meant["reference"][0], "exposed": exposed}
-        for column in _called(table, PACK_YEARS)[:1]:
-            doses = parse_numbers(table.cells[column], table.decimal)["value"]
+    if len(columns) == 1 and len(never) == 1 and len(exposed) == len(levels) - 1 > 0:
+        exposure |= {"reference": never[0], "exposed": exposed}
+        for column in _called(table, TERMS["pack_years"])[:1]:
+            doses = table.numbers(column)
             if doses.min() >= 0 and doses.count() > table.cells[column].count() / 2:
                 exposure["dose"] = column
         proposal.sure["exposure"] = [exposure]
@@ -101,7 +86,7 @@ def _propose_diseases(table: Table, proposal: Proposal, events: set[str]) -> Non
 def _propose_endpoints(table: Table, proposal: Proposal) -> set[str]:
     """Add an endpoint for each event with a time, death first, and return the events' columns."""
     pairs = event_times(table)
-    deaths = [event for event in pairs if key(event) in DEATH]
+    deaths = [event for event in pairs if key(event) in TERMS["death"]]
     for event in [*deaths, *(event for event in pairs if event not in deaths)]:
         time = next(iter(pairs[event]), None)
         endpoint = {

@@ -6,26 +6,21 @@ from collections import defaultdict
 import pandas as pd
 
 from bioage.errors import BioageError
-from bioage.reading.catalogue import catalogue
+from bioage.reading.catalogue import VOCABULARY
 from bioage.reading.codes import as_text, code, each_distinct
-from bioage.reading.headers import key, recognise, unit_named
+from bioage.reading.headers import key, recognise
 from bioage.reading.numbers import parse_numbers
 from bioage.reading.roles import columns_for, find_role, role
 from bioage.reading.table import Table, quoted
+from bioage.reading.units import ROUNDING, Units
 from bioage.study.table import ResultColumns
 
 OTHER_FLUIDS = r"csf|spinal|fluid|pleur|ascit|dialys|saliva|stool|fa?ec|marrow|液$(?<!血液)|便|水"
-# SDTM gives each result twice, as reported and as standardised, each with its own unit.
-UNIT_COLUMN_OF = {"lborres": "lborresu", "lbstresn": "lbstresu", "lbstresc": "lbstresu"}
-ROUNDING = 0.03  # How far one result, rounded in each of two units, may differ from itself.
 
 
 def find_result_columns(table: Table, stated: ResultColumns) -> ResultColumns | None:
     """The columns of a table that has a row for each result, or None if it has one per visit."""
-    if stated.test:
-        test: str | None = table.find(stated.test, "results.test")
-    else:
-        test = _column_of_tests(table)
+    test = table.find(stated.test, "results.test") if stated.test else _column_of_tests(table)
     if test is None:
         if stated.result:
             raise _unnamed(table, "test", "names the tests")
@@ -33,10 +28,10 @@ def find_result_columns(table: Table, stated: ResultColumns) -> ResultColumns | 
     result = find_role(table, "result", stated.result, "results.result")
     if result is None:
         raise _unnamed(table, "result", f"holds the results of the tests in {quoted(test)}")
-    if stated.unit or key(result) not in UNIT_COLUMN_OF:
-        unit = find_role(table, "unit", stated.unit, "results.unit")
+    if not stated.unit and (partner := VOCABULARY["unit_column_of"].get(key(result))):
+        unit = table.lookup(partner)
     else:
-        unit = table.lookup(UNIT_COLUMN_OF[key(result)])
+        unit = find_role(table, "unit", stated.unit, "results.unit")
     specimen = find_role(table, "specimen", stated.specimen, "results.specimen")
     return ResultColumns(test=test, result=result, unit=unit, specimen=specimen)
 
@@ -152,9 +147,8 @@ def _in_catalogue_units(table: Table, results: pd.DataFrame) -> dict[str, pd.Ser
     values = parse_numbers(results["result"], table.decimal)["value"].copy()
     converted = pd.Series(False, results.index)
     for (test, text), rows in results.groupby(["test", "unit"]).groups.items():
-        for match in recognise(test):
-            marker = catalogue().markers[match.marker]
-            if unit := marker.other_units.get(unit_named(marker, str(text)) or ""):
-                values[rows], converted[rows] = unit.factor * values[rows] + unit.offset, True
+        for units in (Units(match.marker, test) for match in recognise(test)):
+            if (unit := units.spelt(str(text))) in units.marker.other_units:
+                values[rows], converted[rows] = units.convert(values[rows], str(unit)), True
                 break
     return {"value": values, "converted": converted}

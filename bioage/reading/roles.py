@@ -2,12 +2,10 @@
 
 import re
 from functools import cache
-from importlib.resources import files
-
-import yaml
 
 from bioage.errors import BioageError
 from bioage.reading.biobank import plain_name
+from bioage.reading.catalogue import load_words
 from bioage.reading.headers import key, keys
 from bioage.reading.table import Table, quoted
 
@@ -56,10 +54,9 @@ def _ranked_role(header: str) -> tuple[str | None, int]:
 
 @cache
 def _roles() -> dict[str, tuple[str, int]]:
-    text = files("bioage.reading").joinpath("roles.yml").read_text(encoding="utf-8")
     return {
         name: (kind, rank)
-        for kind, listings in yaml.load(text, yaml.CSafeLoader).items()
+        for kind, listings in load_words("roles.yml").items()
         for rank, listing in enumerate(listings)
         for name in keys(listing)
     }

@@ -32,7 +32,8 @@ baseline_age:
 age_band:
   - >-
     age band, age group, age range, age category, age class, altersgruppe, grupo de edad,
-    faixa etária, tranche d'âge, возрастная группа, 年龄段, 年龄组, 年代, 年齢階級, 연령대
+    faixa etária, tranche d'âge, возрастная группа, 年龄段, 年龄组, 年代, 年齢階級, 연령대,
+    연령대코드, 연령대코드 5세단위
 sex:
   - >-
     sex, gender, sex at birth, biological sex, sex m f, gender m f, male, female, is male,
@@ -75,8 +76,9 @@ result:
   - >-
     result, value, result value, test result, result num, numeric result, lborres,
     结果, 检验结果, 检查结果
+  - aval
   - >-
-    lbstresn, aval, value as number, numeric value, lab value, lab result, observation value,
+    lbstresn, value as number, numeric value, lab value, lab result, observation value,
     measured value, your value, your result, results, wert, messwert, ergebnis, résultat, valeur,
     resultado, valor, результат, значение, 結果, 検査値, 検査結果, 결과, 검사결과
   - lbstresc, value source value, valuenum

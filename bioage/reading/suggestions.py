@@ -23,7 +23,7 @@ LEAST_LIKENESS = 80  # Of 100, by RapidFuzz's ratio.
 SHORTEST_ABBREVIATION = 3
 SHORTEST_MISSPELLING = 5  # A near miss of a shorter word is usually another word.
 MOST_MEANINGS = 4
-FEWEST_DISTINCT = 5  # Fewer values than this are codes, not results.
+FEWEST_DISTINCT = 5  # Fewer whole numbers than this are codes, not results.
 MOST_VALUES = 2_000  # Enough to judge a range by.
 # Where words meet without a space: "totChol", "HDLChol", "glucose1".
 WORD_JOINS = re.compile(
@@ -39,6 +39,11 @@ class Suggestion:
     unit: str | None
     reason: str
 
+    def entry(self, column: str) -> dict[str, str]:
+        """Return the entry under `markers` that accepts it for this column."""
+        unit = {"unit": self.unit} if self.unit else {}
+        return {"column": column, "marker": self.marker, **unit}
+
 
 def suggest(table: Table, column: str, taken: Collection[str] = ()) -> Suggestion | None:
     """Return the marker whose name is most like the header, among those that the values fit.
@@ -46,7 +51,7 @@ def suggest(table: Table, column: str, taken: Collection[str] = ()) -> Suggestio
     `taken` are the markers that other columns hold. A header most like one of those gets nothing.
     """
     values = _numbers(table, column)
-    if values.nunique() < min(FEWEST_DISTINCT, max(len(values), 1)):
+    if values.mod(1).eq(0).all() and values.nunique() < min(FEWEST_DISTINCT, max(len(values), 1)):
         return None
     header = f"{column} {table.descriptions.get(column, '')}".strip()
     for names in _likely_markers(header):
@@ -124,7 +129,7 @@ def _likenesses(run: list[str]) -> dict[str, float]:
     from rapidfuzz import fuzz, process
 
     text, index, markers = "".join(run), name_index(), catalogue().markers
-    if exact := markers_called(run):
+    if exact := markers_called(run) or VOCABULARY["short_forms"].get(text):
         return dict.fromkeys(exact, 100.0)
     if len(text) < SHORTEST_ABBREVIATION or text.isdigit() or text in ("pct", "abs"):
         return {}

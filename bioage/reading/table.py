@@ -12,7 +12,7 @@ import pandas as pd
 from bioage.errors import BioageError
 from bioage.reading.headers import key
 from bioage.reading.notes import Note, NoteKind
-from bioage.reading.numbers import decimal_mark
+from bioage.reading.numbers import decimal_mark, parse_numbers
 
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 5_000
@@ -86,6 +86,10 @@ class Table:
         """The decimal mark of the first rows' numbers, if they agree on one."""
         cells = self.cells.head(200).to_numpy(dtype=object).ravel()
         return decimal_mark(UNIT_AFTER.sub("", cell) for cell in cells if isinstance(cell, str))
+
+    def numbers(self, column: str) -> pd.Series:
+        """The number in each of a column's cells, whatever else the cell says."""
+        return parse_numbers(self.cells[column], self.decimal)["value"]
 
     def lookup(self, name: str) -> str | None:
         """The header spelt so, or the only one that differs in case or punctuation alone."""

@@ -11,6 +11,7 @@ from bioage.reading.headers import key, unit_named
 from bioage.reading.table import quoted
 
 FEWEST_FOR_A_MEDIAN = 20
+ROUNDING = 0.03  # How far one result, rounded in each of two units, may differ from itself.
 FAR_FROM_USUAL = 2  # A single value is suspect from this many times beyond the usual range.
 
 # Who stands behind a column: only its table, a unit in the study file, or `confirmed` there.

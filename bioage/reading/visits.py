@@ -7,25 +7,14 @@ import pandas as pd
 from bioage.reading.codes import code, each_distinct
 from bioage.reading.dates import holds_dates, read_dates
 from bioage.reading.durations import IN_A_YEAR, time_unit, time_unit_of
-from bioage.reading.headers import key, keys
-from bioage.reading.numbers import parse_numbers
+from bioage.reading.headers import TERMS, key
 from bioage.reading.roles import role
 from bioage.reading.table import Table
 from bioage.study.settings import Study
 
-BASELINE = keys(
-    "baseline, bl, base, enrolment, enrollment, randomisation, randomization, pre, before, "
-    "pre-treatment, pre-intervention, pre-test, start, 基线"
-)
-# These come after any numbered visit, and in this order.
-CLOSING = [
-    keys("post, after, post-treatment, post-intervention, post-test, end, end of treatment"),
-    keys("follow-up, fu, 随访"),
-    keys("final, end of study"),
-]
+CLOSING = ["post", "follow_up", "final"]  # These come after any numbered visit, in this order.
 _AFTER_ANY_NUMBER = 1e12
 LONGEST_WAIT = 40  # Years. Times that all exceed it count from a calendar's start, not baseline.
-SCREENING = keys("screening, screen, sc, 筛选")
 
 
 def read_visit_years(table: Table, study: Study, column: str, ids: pd.Series) -> pd.Series | None:
@@ -38,7 +27,7 @@ def read_visit_years(table: Table, study: Study, column: str, ids: pd.Series) ->
         dates = read_dates(table, [column], study.date_order)[0]
         return (dates - dates.groupby(ids).transform("min")).dt.days / IN_A_YEAR["days"]
     if unit := time_unit_of(table, column, study.units):
-        years = parse_numbers(cells, table.decimal)["value"] / IN_A_YEAR[unit]
+        years = table.numbers(column) / IN_A_YEAR[unit]
         if years.count() > cells.count() / 2:
             is_calendar = years.min() > LONGEST_WAIT
             return years - years.groupby(ids).transform("min") if is_calendar else years
@@ -53,7 +42,7 @@ def is_dated(table: Table, column: str) -> bool:
 
 def _years_in_label(label: object) -> float | None:
     """The years since baseline that a label such as "Month 6" gives."""
-    if key(str(label)) in BASELINE:
+    if key(str(label)) in TERMS["baseline"]:
         return 0.0
     numbers, unit = re.findall(r"\d+\.?\d*", str(label)), time_unit(str(label))
     sign = -1 if re.search(r"\s-\d", str(label)) else 1
@@ -83,9 +72,9 @@ def label_ranks(labels: list[str]) -> dict[str, float]:
     series = set()
     for label in labels:
         number = re.search(r"(?:^-)?\d+\.?\d*", label)
-        if key(label) in SCREENING | BASELINE:
-            ranks[label] = -1.0 if key(label) in SCREENING else 0.0
-        elif closing := [place for place, words in enumerate(CLOSING) if key(label) in words]:
+        if key(label) in TERMS["screening"] | TERMS["baseline"]:
+            ranks[label] = -1.0 if key(label) in TERMS["screening"] else 0.0
+        elif closing := [at for at, term in enumerate(CLOSING) if key(label) in TERMS[term]]:
             ranks[label] = _AFTER_ANY_NUMBER + closing[0]
         elif (years := _years_in_label(label)) is not None:
             ranks[label] = years

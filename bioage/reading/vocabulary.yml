@@ -33,8 +33,9 @@ unit_spellings:
   '^(million|millones|milhoes|mio|mill?|млн)(?=ul|mm3|cumm|мкл)|^百万': '106'
   '^万': '104'
   '^lakhs?': '105'
-  '^(giga)(?=l$)': '109'
-  '^(tera)(?=l$)': '1012'
+  '^(giga|gi)(?=l$)': '109'
+  '^(tera|ti)(?=l$)': '1012'
+  '(?<=mol)fe$': ''
   '^mc(?=g|mol)|micro|мк': u
   'milli': m
   'deci': d
@@ -71,6 +72,55 @@ other_meanings: >-
   intake; diet; dietary; dose; med; meds; medication; drug; instance; free; ionised; ionized; corrected;
   adjusted; pred; predicted; birth; u; ur; urine; urinary; csf; fluid; saliva; stool; clearance; mb;
   non; vldl; binding; pre; ab; antibody; immature; band; atypical; nucleated; orina; urina; urin; мочи; моче
+
+# Headers that too often mean something else to be read unasked, and the markers to suggest.
+short_forms: {ht: [height, hematocrit], hc: [hematocrit], hg: [hemoglobin], tbl: [bilirubin]}
+
+# The labels of codes that a source publishes without them, by the column's header.
+value_labels:
+  ukb 31: {0: Female, 1: Male}
+  ukb 20116: {-3: Prefer not to answer, 0: Never, 1: Previous, 2: Current}
+  gender concept id: {8507: Male, 8532: Female, 8551: Unknown, 0: Unknown}
+
+# SDTM and ADaM give each result several times, each with its own column of units.
+unit_column_of: {lborres: lborresu, lbstresn: lbstresu, lbstresc: lbstresu, aval: avalu}
+
+# Terms that are matched whatever their case, accents and punctuation.
+terms:
+  # Units.
+  no_unit: '-, 1, na, none, unit, units, no unit, no units, unitless'
+  age_unit: years, year, yrs, y, 岁
+  # A unit with one of these belongs to a diet, a day's urine or a microscope's field.
+  not_of_blood: day, d, 24h, 24, hpf, lpf
+  days: days, day, lbdy, ady, tage, dias, jours, дни, 天, 日, 일
+  weeks: weeks, week, wk, wks, wochen, semanas, semaines, 周
+  months: months, month, mo, mos, monate, meses, mois, ridagemn, ridageex, permth, 月, 月龄, 개월
+  years: years, year, yrs, yr, y, jahre, anos, ans, лет, 年, 岁, 周岁, 歳, 세
+  # The first cells of rows that are nobody's.
+  total: total, totals, subtotal, grand total, sum, 合计, 总计
+  average: mean, average, median, 平均
+  # Words in the header of an id.
+  id: id, no, nr, num, number, code, identifier
+  person: patient, pat, subject, subj, participant, person, individual
+  # Visits.
+  screening: screening, screen, sc, 筛选
+  baseline: >-
+    baseline, bl, base, enrolment, enrollment, randomisation, randomization, pre, before,
+    pre-treatment, pre-intervention, pre-test, start, 基线
+  post: post, after, post-treatment, post-intervention, post-test, end, end of treatment
+  follow_up: follow-up, fu, 随访
+  final: final, end of study
+  # The headers of events and of smoking, and smoking's levels.
+  death: died, dead, death, deceased, mortality, mortstat, vital status, 死亡
+  unnamed_event: event, status, fustat
+  smoking: >-
+    smoking, smoker, smoke, smokes, smoking status, smoker status, smoke status, current smoker,
+    ever smoker, ever smoked, tobacco, tobacco use, cigarette smoking, ukb 20116,
+    吸烟, 吸烟状况, 吸烟史, 是否吸烟
+  pack_years: pack years, pack yrs, pack years of smoking, ukb 20161, 包年
+  never: never, non, no, n, 0, false, never smoked, 从不, 不, 否, 无
+  current: current, yes, y, 1, true, smoker, smoking, 现在, 目前, 吸烟, 是, 有
+  former: former, ex, previous, past, quit, 已戒, 已戒烟, 戒烟, 曾经
 
 sex:
   female: >-

@@ -266,3 +266,31 @@ def test_an_exposures_unit_is_its_columns(read, refusal):
 def test_basophils_are_a_share_or_a_count_by_their_values(read):
     assert list(read(table({"Basophils": 0.5})).measured) == ["basophil_pct"]
     assert list(read(table({"Basophils": 40})).measured) == ["basophils"]
+
+
+@pytest.mark.parametrize(
+    ("header", "markers"),
+    [
+        ("Cholesterol/HDL", ["cholesterol_hdl_ratio"]),
+        ("HDL/Cholesterol", []),
+        ("Colesterol / LDL", []),
+        ("Cholesterol, HDL", ["hdl"]),
+        ("WBC (/HPF)", []),
+        ("Calcium (mg/day)", []),
+        ("Creatinine (mmol/24 h)", []),
+    ],
+)
+def test_a_quotient_a_diet_or_a_sediment_is_not_the_blood_test(header, markers):
+    assert [match.marker for match in recognise(header)] == markers
+
+
+@pytest.mark.parametrize(("first", "marker"), [(160, "height"), (36, "hematocrit"), (0, None)])
+def test_the_values_say_what_a_short_form_means(first, marker):
+    found = suggest(Table("t", pd.DataFrame({"ht": range(first, first + 12)})), "ht")
+    assert (found and found.marker) == marker
+
+
+def test_codes_for_koreas_age_bands_are_not_ages(clean, refusal):
+    coded = clean.assign(age=clean["age"] // 5 + 1).rename(columns={"age": "연령대코드(5세단위)"})
+    assert "codes for bands of age" in refusal(coded)
+    assert "codes for bands of age" in refusal(coded, age="연령대코드(5세단위)")

@@ -65,10 +65,11 @@ def test_the_design(clean, read, counted):
         split="side",
     )
     first = cohort.people[:4]
-    assert list(first["exposure"].cat.categories) == ["never", "current"]
-    assert first["exposure"].cat.codes.tolist() == [0, 1, 1, -1]
+    smoking, death = first[cohort.exposures[0].column], cohort.death
+    assert list(smoking.cat.categories) == ["never", "current"]
+    assert smoking.cat.codes.tolist() == [0, 1, 1, -1]
     assert first["split"].fillna("").tolist() == ["train", "test", "train", ""]
-    assert first["time"].tolist() == [2] * 4 and first["event"].tolist() == [1, 0, 1, 0]
+    assert first[death.time].tolist() == [2] * 4 and first[death.event].tolist() == [1, 0, 1, 0]
     assert "weight" not in cohort.measured and len(cohort.sampling_units) == 2
     assert counted(cohort, "blanked", "smoke") == 20
 
@@ -112,3 +113,8 @@ def test_ingredients_must_be_markers(clean, read, refusal):
     cohort = read(frame, diseases=[{"column": "ill", "ingredients": ["MCV (fL)", "sbp"]}])
     assert cohort.study.diseases[0].ingredients == ["mcv", "sbp"]
     assert '"sbpp"' in refusal(frame, diseases=[{"column": "ill", "ingredients": "sbpp"}])
+
+
+def test_a_misspelt_ignore_holds_back_no_other_question(clean, refusal):
+    message = refusal(clean.assign(sex=[1, 2] * 40), ignore=["nope"])
+    assert "which `ignore` names" in message and "is female and which male" in message

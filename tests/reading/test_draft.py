@@ -129,3 +129,15 @@ def test_two_columns_like_one_marker_get_no_suggestion(clean, draft):
 def test_a_column_of_yes_or_empty_is_offered_the_remedy_that_works(clean, draft):
     text, study = draft(clean.assign(died=[1, None] * 40, fu_days=range(900, 980)))
     assert study.endpoints == [] and "`empty: {died: '0'}`" in text and "alive: CODE" not in text
+
+
+def test_every_near_miss_is_read_or_suggested(shared, draft):
+    _, study = draft(shared / "inputs/faults/near-miss-headers.csv", accept_suggestions=True)
+    assert len(read_cohort(study).measured.columns) == 11
+
+
+def test_two_columns_like_one_marker_are_both_offered_and_neither_is_used(clean, draft):
+    frame = clean.assign(**{"ALT.B": [*range(10, 50)] * 2})
+    text, study = draft(frame.assign(**{"ALT.M": frame["ALT.B"] + 1}), accept_suggestions=True)
+    assert text.count("marker: alt, unit: U/L}  # QUESTION") == 2
+    assert "alt" not in read_cohort(study).measured

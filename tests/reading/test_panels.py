@@ -125,3 +125,37 @@ def test_the_olmsted_cohort_as_it_is(shared, read):
 def test_a_few_chance_names_make_no_list_of_results(clean, read):
     states = ["CA", "MG", "NA", "K", *(f"State {letter}" for letter in "ABCDEFGHIJLOQRUV")] * 4
     assert len(read(clean[["age", "sex", "MCV (fL)"]].assign(state=states))) == 80
+
+
+def test_cdisc_spellings_of_units_are_known(read):
+    tests = {
+        "Leukocytes": (6.3, "GI/L"),
+        "Erythrocytes": (4.5, "TI/L"),
+        "Hematocrit": (0.42, "1"),
+        "Ery. Mean Corpuscular Hemoglobin": (1.9, "fmol(Fe)"),
+        "Specific Gravity": (1.02, "NO UNITS"),
+    }
+    rows = [("A", 60, "F", name, *result) for name, result in tests.items()]
+    table = pd.DataFrame(rows, columns=["USUBJID", "AGE", "SEX", "LBTEST", "LBSTRESN", "LBSTRESU"])
+    expected = {"wbc": 6.3, "rbc": 4.5, "hematocrit": 42, "mch": 30.6}
+    expected["urine_specific_gravity"] = 1.02
+    assert read(table).measured.iloc[0].to_dict() == pytest.approx(expected, rel=0.01)
+
+
+def test_an_analysis_value_never_takes_the_unit_of_the_reported_one(read):
+    table = pd.DataFrame({"PARAM": ["Albumin (g/L)", "CRP (mg/L)", "Glucose (mmol/L)"]}).assign(
+        USUBJID="A", AGE=60, SEX="F", AVAL=[40, 2, 5], LBSTRESN=[40, 0.2, 5]
+    )
+    table["LBSTRESU"] = ["g/L", "mg/dL", "mmol/L"]
+    assert read(table).measured.iloc[0].to_dict() == {"albumin": 40, "crp": 2, "glucose": 5}
+
+
+def test_a_rows_unknown_unit_is_a_question_whose_answers_work(read, refusal):
+    table = pd.DataFrame({"test": ["Albumin", "CRP", "Glucose"], "result": [40, 2, 5]}).assign(
+        id="A", age=60, sex="F", unit=["g/L", "mg/L", "SI"]
+    )
+    message = refusal(table, scoring=True)
+    assert '`"Glucose": "mmol/L"`' in message
+    assert '`ignore: ["Glucose"]`' in message
+    assert read(table, units={"Glucose": "mmol/L"}).measured["glucose"].tolist() == [5]
+    assert "glucose" not in read(table, ignore=["Glucose"]).measured
