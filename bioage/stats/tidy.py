@@ -7,7 +7,6 @@ Intervals are 95% and tests two-sided. A ratio's `se` is that of its logarithm. 
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 Row = dict[str, Any]
 COLUMNS = ["estimate", "ci_low", "ci_high", "se", "statistic", "p", "n", "note"]
@@ -25,6 +24,8 @@ def result(n: int, note: str = "", **values: Any) -> Row:
 
 def critical_value(df: float = np.inf) -> float:
     """Return how many standard errors a 95% interval reaches."""
+    from scipy import special
+
     return float(special.ndtri(0.975) if np.isinf(df) else special.stdtrit(df, 0.975))
 
 
@@ -40,6 +41,8 @@ def wald(
     estimate: float, se: float, n: int, df: float = np.inf, note: str = "", null: float = 0.0
 ) -> Row:
     """Return an interval with a t-test, or a z-test when `df` is infinite."""
+    from scipy import special
+
     statistic = (estimate - null) / se if se > 0 else np.nan
     tail = special.ndtr(-abs(statistic)) if np.isinf(df) else special.stdtr(df, -abs(statistic))
     return interval(estimate, se, n, df, note) | {"statistic": statistic, "p": 2 * tail}
@@ -49,6 +52,8 @@ def bounded(
     estimate: float, se: float, n: int, df: float = np.inf, low: float = 0.0, high: float = 1.0
 ) -> Row:
     """Return an interval on the logit scale, which for a correlation is Fisher's z."""
+    from scipy import special
+
     share = (estimate - low) / (high - low)
     if not 1e-12 < share < 1 - 1e-12:
         return result(n, "no interval, as the estimate is at its limit", estimate=estimate)
@@ -65,6 +70,8 @@ def exponentiated(row: Row) -> Row:
 
 def joint_wald(values: np.ndarray, covariance: np.ndarray, n: int, df: float) -> Row:
     """Return the test that all `values` are zero: F, or chi-squared when `df` is infinite."""
+    from scipy import special
+
     count = len(values)
     scale = np.sqrt(np.diag(covariance))
     if not (scale > 0).all():
