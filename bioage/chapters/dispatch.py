@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from bioage.chapter import Chapter, ChapterResult
-from bioage.chapters.mortality.tasks import FEWEST_ROWS_FOR_WORKERS
 from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.runner import Runner
 from bioage.cohort.model import Cohort
 from bioage.running.workers import Workers
 from bioage.study.clocks import Effort
+
+# In a larger cohort one chapter can outlast all the others, so each shares out its own models.
+MOST_ROWS_SIDE_BY_SIDE = 50_000
 
 
 def analyse_chapters(chapters: Sequence[Chapter], clocks: ClockSet) -> dict[str, ChapterResult]:
@@ -30,7 +32,7 @@ def _gain_from_sharing_workers(chapters: Sequence[Chapter], clocks: ClockSet) ->
     trains = any(chapter.trains for chapter in chapters) or any(
         clock.needs_training for clock in [clocks.headline_clock, *clocks.clocks_beside]
     )
-    is_large = len(clocks.cohort) >= FEWEST_ROWS_FOR_WORKERS
+    is_large = len(clocks.cohort) > MOST_ROWS_SIDE_BY_SIDE
     return min(clocks.runner.workers.jobs, len(chapters)) > 1 and not (trains or is_large)
 
 

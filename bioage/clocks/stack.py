@@ -24,7 +24,7 @@ class FrozenStack:
     meta: Any
 
     def for_many_rows(self) -> "FrozenStack":
-        """Return a stack that takes a moment to make, and gives the same scores twice as fast."""
+        """Return a stack that takes a moment to make, and then gives the same scores sooner."""
         folds = [(first, [*map(as_leaf_tables, members)]) for first, members in self.folds]
         return FrozenStack(folds, self.meta)
 

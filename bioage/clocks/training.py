@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 FEWEST_PEOPLE_TO_TRAIN = 100
 FEWEST_MARKERS_TO_TRAIN = 2
-# With this many training rows, a model loses little by learning from two thirds of them.
-ROWS_FOR_FEWER_FOLDS, FEWER_FOLDS = 10_000, 3
+# With this many training rows, a model loses little by learning from three quarters of them.
+ROWS_FOR_FEWER_FOLDS, FEWER_FOLDS = 10_000, 4
 
 
 class Training:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bioage.documents.labels import Labels
@@ -30,9 +31,10 @@ class ChapterFindings:
     def rows(self, table: str, /, **keys: Any) -> pd.DataFrame:
         """The rows of one of the chapter's tables that have these values."""
         rows = self.tables[table]
+        matches = np.ones(len(rows), dtype=bool)
         for column, value in keys.items():
-            rows = rows[rows[column].eq(value)]
-        return rows
+            matches &= rows[column].eq(value).to_numpy(dtype=bool, na_value=False)
+        return rows[matches]
 
     def row(self, table: str, /, **keys: Any) -> pd.Series:
         """The one row that has these values. None or several is an error, not a wrong number."""

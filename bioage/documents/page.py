@@ -1,7 +1,8 @@
 """What every document's templates can call: figures, tables and the title."""
 
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from bioage.documents.data_files import DataFiles
@@ -12,6 +13,19 @@ from bioage.errors import BioageError
 
 FIGURE_FOLDER = "_figures"  # Beside the document, since Typst reads nothing outside the project.
 Caption = Callable[[], Markdown]  # The body of a template's `call` block.
+
+
+@contextmanager
+def located_faults() -> Iterator[None]:
+    """Turns any fault in filling a template into an error that names its file and line."""
+    try:
+        yield
+    except Exception as error:
+        # Jupyter would read the templates in the traceback as Python, and report that failure.
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [f for f in frames if f.filename.endswith(".md")] or frames
+        place = f"{places[-1].filename.rpartition('/reports/')[2]}, line {places[-1].lineno}"
+        raise BioageError(f"{type(error).__name__}: {error} ({place})") from None
 
 
 class Page:
@@ -57,14 +71,8 @@ class Page:
 
     def show(self, template: str) -> None:
         """Prints a section, from a cell of a Quarto document."""
-        try:
+        with located_faults():
             print(f"\n{self.section(template)}\n")
-        except Exception as error:
-            # Jupyter would read the templates in the traceback as Python, and report that failure.
-            frames = traceback.extract_tb(error.__traceback__)
-            places = [f for f in frames if f.filename.endswith(".md")] or frames
-            place = f"{places[-1].filename.rpartition('/reports/')[2]}, line {places[-1].lineno}"
-            raise BioageError(f"{type(error).__name__}: {error} ({place})") from None
 
     def title(self, title: str, authors: Sequence[str] = ()) -> Markdown:
         """Blocks from which style/report.lua sets the document's title and authors."""

@@ -5,17 +5,21 @@ import re
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
 import pandas as pd
 
+from bioage.documents.data_files import DataFiles
+from bioage.documents.manuscript.paper import Manuscript
 from bioage.documents.manuscript.questions import questions
-from bioage.documents.manuscript.styles import check_styles
+from bioage.documents.manuscript.styles import check_styles, write_styles
 from bioage.documents.output import check_replaceable, deliver, plain_errors
-from bioage.documents.page import FIGURE_FOLDER
+from bioage.documents.page import FIGURE_FOLDER, Page
 from bioage.documents.project import BUILT_IN, STUDY_DOCUMENTS, check_templates
 from bioage.documents.quarto import FORMATS, render
+from bioage.documents.report import Report
 from bioage.documents.templates import Templates
 from bioage.errors import BioageError
 from bioage.results import Results
@@ -78,7 +82,10 @@ def publish(
         figures = save_figures(possible, folder / "figures", workers, cache)
         drawn = time.perf_counter()
         content = results.public, figures, data_files(results)
-        markdown = render(STUDY_DOCUMENTS, content, folder / "figures", formats, folder, templates)
+        pages = partial(_open_pages, *content)
+        markdown = render(
+            STUDY_DOCUMENTS, content, folder / "figures", formats, folder, templates, pages, cache
+        )
         shown = re.findall(rf"\({FIGURE_FOLDER}/(\w+)\.png\)", markdown.get("manuscript", ""))
         for_journal = [drawing for name in shown if (drawing := possible.get(name))]
         save_for_journal(for_journal, folder / "manuscript-figures", workers, cache)
@@ -91,6 +98,14 @@ def publish(
             write_csv(table, folder / "private" / f"{name}.csv", private=True)
         deliver(folder, out)
     return [out / f"{document}.{suffix}" for document in STUDY_DOCUMENTS for suffix in formats]
+
+
+def _open_pages(
+    results: Results, figures: Mapping[str, bool], data: DataFiles, reports: Path
+) -> dict[str, Page]:
+    report = Report(results, figures, Templates(reports), data)
+    write_styles(results.study, reports)
+    return {"report": report, "manuscript": Manuscript(report)}
 
 
 def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path) -> None:

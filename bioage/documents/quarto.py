@@ -8,16 +8,19 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from bioage.documents.fonts import chinese_font
-from bioage.documents.page import FIGURE_FOLDER
+from bioage.documents.page import FIGURE_FOLDER, Page, located_faults
 from bioage.documents.project import copy_project
+from bioage.documents.unedited import all_but_words, filled, is_unedited
 from bioage.errors import BioageError
+from bioage.running.cache import Cache
 
 FORMATS = {"html": "html", "pdf": "typst", "docx": "docx"}  # File suffix: Quarto's name.
 OLDEST_QUARTO = (1, 7)
@@ -99,12 +102,14 @@ def render(
     formats: Sequence[str],
     out: Path,
     templates: Path | None = None,
+    open_pages: Callable[[Path], Mapping[str, Page]] | None = None,
+    cache: Cache | None = None,
 ) -> dict[str, str]:
-    """Renders each reports/DOCUMENT.qmd to out/DOCUMENT.html, .pdf and .docx.
+    """Renders each reports/DOCUMENT.qmd to out/DOCUMENT.html, .pdf and .docx, side by side.
 
-    `content` is pickled to the file that the `results` parameter names. Python runs once, for all
-    the documents together, while the first is made in its first format. The rest are made side by
-    side from the Markdown that it left, which is returned by document.
+    `open_pages` gives each document's page for a reports/ folder, which spares running the cells
+    of unedited documents. Otherwise `content` is pickled to the file that their `results`
+    parameter names. Either way Python runs once, and its Markdown is returned by document.
     """
     if not formats:
         return {}
@@ -112,27 +117,48 @@ def render(
         reports = Path(scratch, "executed", "reports")
         copy_project(templates, reports.parent, documents)
         shutil.copytree(figures, reports / FIGURE_FOLDER)
-        handover, parameters = Path(scratch, "results.pickle"), Path(scratch, "parameters.json")
-        handover.write_bytes(pickle.dumps(content))
-        parameters.write_text(json.dumps({"results": str(handover)}), encoding="utf-8")
+        sources = {name: (reports / f"{name}.qmd").read_text("utf-8") for name in documents}
+        names = [f"{name}.{suffix}" for name in documents for suffix in dict.fromkeys(formats)]
+        if open_pages and is_unedited(sources):
+            with located_faults():
+                pages = open_pages(reports)
+                markdown = {name: filled(text, pages[name], name) for name, text in sources.items()}
+            setting = [all_but_words(reports.parent, pages.values()), _installation()]
+        else:
+            markdown = _executed(sources, content, reports, out / names.pop(0))
+            setting, cache = [], None  # An author's own cells may read anything.
 
-        sources = [(reports / f"{name}.qmd").read_text("utf-8") for name in documents]
-        first, *others = [
-            f"{name}.{suffix}" for name in documents for suffix in dict.fromkeys(formats)
-        ]
-        options = ["--execute-params", str(parameters), "-M", "keep-md:true"]
-        _render(_joined(sources), reports, out / first, options)
-        (executed,) = reports.glob("report.*.md")
-        markdown = dict(zip(documents, _parted(executed.read_text("utf-8"), sources), strict=True))
-
-        def convert(name: str) -> None:
+        def converted(name: str) -> bytes:
             # A project for each: renders that share one overwrite each other's files.
             project = shutil.copytree(reports.parent, Path(scratch, name), ignore=_RENDERED)
-            _render(markdown[Path(name).stem], project / "reports", out / name, [])
+            return _render(markdown[Path(name).stem], project / "reports", name, [])
+
+        def write(name: str) -> None:
+            make = partial(converted, name)
+            key = cache and cache.key(name, markdown[Path(name).stem], setting, code=[__file__])
+            (out / name).write_bytes(cache.load_or_make(key, make) if cache and key else make())
 
         with ThreadPoolExecutor() as pool:
-            list(pool.map(convert, others))
+            list(pool.map(write, names))
     return markdown
+
+
+def _installation() -> list[object]:
+    """What changes when Quarto is installed again, or a font for Chinese is added."""
+    program = require_quarto().resolve()
+    return [program, program.stat().st_ctime_ns, chinese_font()]
+
+
+def _executed(sources: dict[str, str], content: Any, reports: Path, first: Path) -> dict[str, str]:
+    """Has Quarto run all the cells as it makes the file `first`, and returns the Markdown."""
+    handover, parameters = (reports.parents[1] / name for name in ("results.pickle", "run.json"))
+    handover.write_bytes(pickle.dumps(content))
+    parameters.write_text(json.dumps({"results": str(handover)}), encoding="utf-8")
+    options = ["--execute-params", str(parameters), "-M", "keep-md:true"]
+    texts = list(sources.values())
+    first.write_bytes(_render(_joined(texts), reports, first.name, options))
+    (executed,) = reports.glob("report.*.md")
+    return dict(zip(sources, _parted(executed.read_text("utf-8"), texts), strict=True))
 
 
 def _joined(sources: Sequence[str]) -> str:
@@ -148,11 +174,11 @@ def _parted(executed: str, sources: Sequence[str]) -> list[str]:
     return [first, *(head + body for head, body in zip(settings, later, strict=True))]
 
 
-def _render(document: str, reports: Path, target: Path, options: list[str]) -> None:
+def _render(document: str, reports: Path, target: str, options: list[str]) -> bytes:
     # The project's settings reach only the files that it lists, so every document takes this name.
     source = reports / "report.qmd"
     source.write_text(document, encoding="utf-8")
-    project, suffix = reports.parent, target.suffix[1:]
+    project, suffix = reports.parent, Path(target).suffix[1:]
     finished = subprocess.run(
         [require_quarto(), "render", source.name, "--to", FORMATS[suffix], *options],
         cwd=source.parent,
@@ -167,10 +193,10 @@ def _render(document: str, reports: Path, target: Path, options: list[str]) -> N
     name = f"{source.stem}.{suffix}"
     made = next((p for p in project.rglob(name) if p.is_file()), None)
     if finished.returncode or not made:
-        error = BioageError(f"Quarto could not make {target.name}: {_cause(finished.stdout)}")
+        error = BioageError(f"Quarto could not make {target}: {_cause(finished.stdout)}")
         error.add_note(finished.stdout)
         raise error
-    shutil.copyfile(made, target)
+    return made.read_bytes()
 
 
 def _cause(log: str) -> str:

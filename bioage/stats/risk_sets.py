@@ -1,6 +1,7 @@
 """Sums over the people at risk at each event time, in time linear in the rows."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from bioage.stats.follow_up import Spans
@@ -44,7 +45,9 @@ class Stretches:
 
 def stretches_over(times: np.ndarray, entry: np.ndarray, time: np.ndarray) -> Stretches:
     """Return who is at risk at each of the sorted `times`: after `entry`, and up to `time`."""
-    before, last = (np.searchsorted(times, end, side="right") for end in (entry, time))
+    # Follow-up is counted in days or months, so searching once for each value saves most searches.
+    ends = (pd.factorize(end, use_na_sentinel=False) for end in (entry, time))
+    before, last = (np.searchsorted(times, values, side="right")[row] for row, values in ends)
     return Stretches(before, last, len(times))
 
 

@@ -45,5 +45,6 @@ def _cells(column: pd.Series) -> pa.Array:
 
 def _defused(column: pd.Series) -> pa.Array:
     text = column.astype("string[pyarrow]")
-    risky = text.str.match(FORMULA, na=False) & ~text.str.fullmatch(NUMBER, na=False)
-    return pa.array(text.mask(risky, "'" + text), from_pandas=True)
+    if (risky := text.str.match(FORMULA, na=False)).any():
+        text = text.mask(risky & ~text.str.fullmatch(NUMBER, na=False), "'" + text)
+    return pa.array(text, from_pandas=True)

@@ -115,9 +115,7 @@ def test_columns_are_as_wide_as_their_contents(page):
 def test_a_broken_template_gives_its_cause_and_writes_nothing(results, tmp_path):
     copy_templates(tmp_path)
     (tmp_path / "reports/report/summary.md").write_text("{{ typo }}")
-    with pytest.raises(
-        BioageError, match="^Quarto could not make report.html: UndefinedError: 'typo'"
-    ):
+    with pytest.raises(BioageError, match=r"UndefinedError: 'typo'.*report/summary.md, line 1"):
         publish(results, tmp_path / "out", ["html"], templates=tmp_path)
     assert not (tmp_path / "out").exists()
 

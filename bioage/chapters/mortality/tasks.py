@@ -5,8 +5,8 @@ from operator import call
 
 from bioage.clocks.training import Training
 
-# Below this many rows, the models take less time than starting the workers.
-FEWEST_ROWS_FOR_WORKERS = 50_000
+# Below this many rows, the models take less time than sending them to the workers.
+FEWEST_ROWS_FOR_WORKERS = 10_000
 
 
 def run_tasks[T](training: Training, description: str, tasks: Sequence[Callable[[], T]]) -> list[T]:

@@ -51,7 +51,8 @@ def write_styles(study: Study, reports: Path) -> None:
     ):
         for name in source.namelist():
             content = source.read(name)
-            target.writestr(name, _with_line_numbers(content) if name == _BODY else content)
+            member = zipfile.ZipInfo(name)  # Without the time, so that a rerun finds it unchanged.
+            target.writestr(member, _with_line_numbers(content) if name == _BODY else content)
 
 
 def _with_line_numbers(body: bytes) -> bytes:

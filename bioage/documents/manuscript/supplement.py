@@ -4,10 +4,9 @@ import re
 from collections import Counter
 
 from bioage.documents.report import Report
+from bioage.documents.unedited import filled
 
-_CELL = re.compile(r"^```\{python\}\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_SHOWN = re.compile(r"""^\s*report\.show\(["'](.+?)["']\)|^#\| *label: *([\w-]+)""", re.MULTILINE)
 _DISPLAY = re.compile(r"\{#((tbl|fig)-[\w-]+)")
 _HEADING = re.compile(r"^(##?) (.*)$", re.MULTILINE)
 
@@ -17,7 +16,7 @@ def supplement_numbers(report: Report) -> dict[str, str]:
 
     They are counted in the filled document, so they follow an author's changes to it.
     """
-    markdown = _filled(report)
+    markdown = filled(_COMMENT.sub("", report.templates.source("report.qmd")), report, "report")
     numbers: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for anchor, kind in _DISPLAY.findall(markdown):
@@ -32,15 +31,3 @@ def supplement_numbers(report: Report) -> dict[str, str]:
         for anchor in re.findall(r"\{#(sec-[\w-]+)", heading):
             numbers[anchor] = f"{section}.{subsection}" if subsection else str(section)
     return numbers
-
-
-def _filled(report: Report) -> str:
-    """report.qmd, with each cell replaced by the templates that it shows and its own label."""
-
-    def printed_by(cell: re.Match[str]) -> str:
-        return "\n\n".join(
-            report.section(template) if template else f"{{#{label}}}"
-            for template, label in _SHOWN.findall(cell[1])
-        )
-
-    return _CELL.sub(printed_by, _COMMENT.sub("", report.templates.source("report.qmd")))
