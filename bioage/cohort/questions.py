@@ -7,7 +7,7 @@ import pandas as pd
 
 from bioage.cohort.endpoint import Endpoint
 from bioage.cohort.exposure import Exposure
-from bioage.cohort.read_endpoints import read_endpoint
+from bioage.cohort.read_endpoints import read_endpoints
 from bioage.cohort.read_events import label_of
 from bioage.cohort.read_exposures import read_arm, read_exposure
 from bioage.reading.measurements import Measurement
@@ -38,11 +38,9 @@ def read_questions(
             )
             questions.exposures.append(exposure)
             questions.columns |= columns
-    for endpoint_settings in study.endpoints:
-        with table.collecting():
-            endpoint, columns = read_endpoint(table, study, endpoint_settings, who, people)
-            questions.endpoints.append(endpoint)
-            questions.columns |= columns
+    for endpoint, columns in read_endpoints(table, study, who, people):
+        questions.endpoints.append(endpoint)
+        questions.columns |= columns
     if study.trial:
         with table.collecting():
             questions.arm, columns = read_arm(table, study.trial, people["id"])

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from bioage.cohort.ended_by_death import ended_by_death
 from bioage.cohort.endpoint import Endpoint
 from bioage.cohort.read_events import is_all_cause_death, is_fatal, label_of, read_events, read_flag
 from bioage.cohort.read_follow_up import follow_up_from_dates, follow_up_from_durations
@@ -12,21 +13,40 @@ from bioage.study.questions import EndpointSettings, Variable
 from bioage.study.settings import Study
 
 _HALF_A_DAY = 0.5 / IN_A_YEAR["days"]
+_MOST_UNTIMED = 0.9  # Among those without the event. Some may never have been followed.
 
 
-def read_endpoint(
-    table: Table,
+def read_endpoints(
+    table: Table, study: Study, who: Identity, people: pd.DataFrame
+) -> list[tuple[Endpoint, dict[str, pd.Series]]]:
+    """Return each endpoint that could be read, with the columns of `Cohort.people` it names."""
+    read = []
+    for settings in study.endpoints:
+        with table.collecting():
+            label = label_of(settings, is_alone=len(study.endpoints) == 1)
+            header = table.find(settings.time, "survival.time")
+            rows = _as_given(table, study, settings, who, people)
+            rows = _from_each_visit(table, header, rows, is_fatal(label), settings.event is None)
+            _require_censoring_times(table, header, rows)
+            is_death = is_all_cause_death(settings, label, rows["competing"].eq(1).any())
+            read.append((settings, label, rows, is_death))
+    deaths = next((rows for _, _, rows, is_death in read if is_death), None)
+    endpoints = []
+    for settings, label, rows, is_death in read:
+        with table.collecting():
+            ended = rows if is_death else ended_by_death(table, settings, rows, deaths)
+            endpoints.append(_on_time_scale(study, settings, label, is_death, ended, people))
+    return endpoints
+
+
+def _on_time_scale(
     study: Study,
     settings: EndpointSettings,
-    who: Identity,
+    label: str,
+    is_death: bool,
+    rows: pd.DataFrame,
     people: pd.DataFrame,
 ) -> tuple[Endpoint, dict[str, pd.Series]]:
-    """Return the endpoint, and the columns of `Cohort.people` that it names."""
-    label = label_of(settings, is_alone=len(study.endpoints) == 1)
-    header = table.find(settings.time, "survival.time")
-    rows = _as_given(table, study, settings, who, people)
-    rows = _from_each_visit(table, header, rows, is_fatal(label), dates_only=settings.event is None)
-
     columns = {f"time: {label}": rows["time"], f"event: {label}": rows["event"]}
     # Nobody is at risk before both their visit and the start of follow-up.
     entry = rows["visited"].clip(lower=0)
@@ -54,7 +74,7 @@ def read_endpoint(
         age=None if study.time_scale == "age" else column_of("age") or "age",
         competing=column_of("competing"),
         prevalent=column_of("prevalent"),
-        is_death=is_all_cause_death(settings, label, competes=bool(column_of("competing"))),
+        is_death=is_death,
         definition=settings.definition
         or study.variables.get(settings.event or settings.time, Variable()).definition,
     )
@@ -84,7 +104,7 @@ def _as_given(
         rows.loc[unseen, ["event", "competing"]] = 0.0
         rows["ended"] = rows["ended"].mask(rows["event"].eq(1) & ~rows["is_dated"])
     died = read_flag(table, settings.competing, "survival.competing")
-    rows["competing"] = rows["competing"].mask(died, 1.0)
+    rows["competing"], rows["flagged"] = rows["competing"].mask(died, 1.0), died
     rows["prevalent"] = read_flag(table, settings.prevalent, "survival.prevalent")
     if rows["id"].duplicated().any():
         in_order = rows.sort_values("visit", kind="stable")
@@ -135,4 +155,18 @@ def _from_each_visit(
         event=event,
         competing=rows["competing"].where(time.notna() & event.notna()),
         prevalent=prevalent,
+        is_spared=rows["event"].eq(0) & rows["competing"].eq(0),
     )
+
+
+def _require_censoring_times(table: Table, header: str, rows: pd.DataFrame) -> None:
+    """If only cases have a time, only cases would be analysed, and every one has the event."""
+    spared = rows[rows["is_spared"] & ~rows["prevalent"]]
+    untimed = spared["ended"].isna().groupby(spared["id"]).all()
+    if untimed.mean() > _MOST_UNTIMED and rows["time"].notna().any():
+        raise table.fault(
+            header,
+            "those without the event have no time, so only those with it could be analysed. Give "
+            "everyone's time to the event or to the end of follow-up. With dates, add `end` "
+            "beside it in the study file: a column, or the last day of follow-up.",
+        )

@@ -62,7 +62,11 @@ def follow_up_from_durations(
 def follow_up_from_dates(
     table: Table, study: Study, settings: EndpointSettings, who: Identity
 ) -> pd.DataFrame:
-    """Return what `follow_up_from_durations` does, and `is_dated`: whether `time` ended it."""
+    """Return what `follow_up_from_durations` does, and how the dates ended follow-up.
+
+    `is_dated` says that `time` did, `is_cut_short` that `end` came before it, and `has_one_end`
+    that `end` is one date for everyone.
+    """
     column = table.find(settings.time, "survival.time")
     cells = table.cells[column]
     if pd.api.types.is_numeric_dtype(cells) and not holds_dates(cells):
@@ -86,6 +90,7 @@ def follow_up_from_dates(
             "precision": 0.0,
             "is_shared": False,
             "is_dated": is_dated,
+            "has_one_end": last_day is not None,
             "is_cut_short": dates[column].notna() & ~is_dated,
         }
     )
