@@ -180,7 +180,7 @@ markers:
     synonyms: [Lp(a), Lpa, lipoprotein A, apolipoprotein(a), apo(a), 脂蛋白(a), 脂蛋白a]
     unit: mg/dL
     # Isoforms differ in size, so the factor from nmol/L is only an average.
-    other_units: {mg/L: {factor: 0.1}, g/L: {factor: 100}, nmol/L: {factor: 0.4167, use: stated}}
+    other_units: {mg/L: {factor: 0.1}, g/L: {factor: 100}, nmol/L: {factor: 0.4167}}
     fixed_units: {ukb 30790: nmol/L}
     median: [4, 39]
     usual: [1, 110]

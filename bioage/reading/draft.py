@@ -1,10 +1,12 @@
 """The commented study file that `bioage init` writes."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, astuple
-from itertools import islice
 from typing import Any
+
+import jinja2
 
 from bioage.reading.candidates import matches_of
 from bioage.reading.catalogue import marker_named
@@ -14,43 +16,14 @@ from bioage.reading.markers import read_markers
 from bioage.reading.measurements import Measurement
 from bioage.reading.numbers import parse_numbers
 from bioage.reading.panels import as_panels
-from bioage.reading.people import Identity, identify, question_ids, read_people
-from bioage.reading.propose import Proposal, propose
+from bioage.reading.people import identify, question_ids, read_people
+from bioage.reading.propose import propose
 from bioage.reading.roles import columns_for, role
 from bioage.reading.suggestions import Suggestion, suggest
 from bioage.reading.table import Table, quoted
 from bioage.reading.visits import is_dated
 from bioage.study.settings import Study
 from bioage.study.yaml_lines import comment, flow, setting
-
-OPENING = """\
-# Check each line marked "guess" and answer each QUESTION, then run `bioage check` on this file.
-# A line that starts with # is switched off. docs/study-file.md explains every key."""
-MARKERS = """\
-# Without this list, every recognised marker is used. With it, only those listed are, so switch it
-# on whole. NAME is from docs/markers.md; leave `marker` out for any other measurement."""
-CLOCK = """\
-# The headline clock. The default is `stack`, which is trained on this cohort to predict age. Below
-# 100 eligible people, too few to train on, it is `panelage`, a ready-made clock trained on death
-# that scores any panel of tests. `bioage clocks TABLE` lists those that the table can score.
-# clock: panelage"""
-CONTINUOUS_EXPOSURE = "# A continuous exposure has no reference: {column: COLUMN, scale: log2}"
-OPTIONAL = """\
-# Model 1 adjusts for age and sex. Each list adds to the model before it.
-# models: [[COLUMN, COLUMN], [COLUMN]]
-# subgroups: [sex, COLUMN]
-# trial: {arm: COLUMN, reference: LEVEL}
-# survey: {weight: COLUMN, stratum: COLUMN, psu: COLUMN}
-# ages: [20, 79]
-# title: Biological age in our cohort
-# authors: [A. Author]"""
-DATE_ORDER = "# date_order: day-first  # or month-first"
-UNREAD_LAYOUT = f"""\
-# results: {{test: COLUMN, result: COLUMN, unit: COLUMN}}
-# id: COLUMN
-# date: COLUMN
-{DATE_ORDER}"""
-MOST_UNKNOWN_COLUMNS = 50
 
 
 def draft_study(
@@ -64,24 +37,23 @@ def draft_study(
     `source` has the settings that locate the table, as the file should spell them. `problems_of`
     tries the drafted settings on the table, so that the draft asks every question at once.
     """
-    table, sections = load_table(study), [[UNREAD_LAYOUT]]
+    table, found = load_table(study), None
     saved_headers = table.headers
-    opening = [setting(name, value) for name, value in source.items()]
-    if table.detected_encoding:
-        opening.append(f"encoding: {table.detected_encoding}  # guess, from its bytes")
     with table.collecting():
         table = as_panels(table, study)
-        study, sections = _sections(table, study, saved_headers, accept_suggestions)
+        study, found = _findings(table, study, saved_headers, accept_suggestions)
         table.problems.extend(problems_of(study))
-    questions = [comment(f"QUESTION: {problem}") for problem in dict.fromkeys(table.problems)]
-    blocks = [[OPENING], questions, opening, *sections, [CLOCK], [OPTIONAL]]
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+    loader = jinja2.PackageLoader("bioage.reading", "")
+    templates = jinja2.Environment(loader=loader, trim_blocks=True, keep_trailing_newline=True)
+    templates.filters |= {"comment": comment, "quoted": quoted}
+    template = templates.get_template("draft.yml.jinja", globals={"flow": flow, "setting": setting})
+    return re.sub("\n{3,}", "\n\n", template.render(source=source, table=table, found=found))
 
 
-def _sections(
+def _findings(
     table: Table, study: Study, saved_headers: list[str], accept_suggestions: bool
-) -> tuple[Study, list[list[str]]]:
-    """The study that the draft switches on, and the draft's groups of lines."""
+) -> tuple[Study, dict[str, Any]]:
+    """The study that the draft switches on, and what the template says of the table."""
     proposal = propose(table)
     study = Study.model_validate(study.model_dump() | proposal.sure)
     who = identify(table, study)
@@ -92,70 +64,36 @@ def _sections(
     suggestions = _suggestions(table, markers)
     # Of two columns that look like one marker, only the user knows which it is.
     claims = Counter(found.marker for found in suggestions.values())
-    sure = [found.entry(name) for name, found in suggestions.items() if claims[found.marker] == 1]
-    entries = [*_known_entries(table, markers, reserved), *sure]
-    if accepted := accept_suggestions and bool(sure):
+    sure = {name: found for name, found in suggestions.items() if claims[found.marker] == 1}
+    known = _known_entries(table, markers, reserved)
+    if is_accepted := accept_suggestions and bool(sure):
+        entries = [*known, *(found.entry(name) for name, found in sure.items())]
         study = Study.model_validate(study.model_dump() | {"markers": entries})
         read_markers(table, study, reserved, scoring=False)  # For their units' choices.
     problems_before = len(table.problems)
     question_ids(table, who, people)
-    id_is_clear = who.id in saved_headers and len(table.problems) == problems_before
     unused = [name for name in table.headers if name not in table.used]
-    return study, [
-        _people(table, who, id_is_clear, sex_is_clear=people["sex"].notna().any()),
-        _units(table, markers),
-        _missing(table),
-        _markers(table, entries, suggestions, accepted),
-        ["# ignore: [COLUMN]"],
-        _listing(table, proposal, "exposure", "{column: COLUMN, reference: LEVEL}"),
-        [CONTINUOUS_EXPOSURE],
-        _listing(table, proposal, "diseases", "COLUMN"),
-        _listing(table, proposal, "survival", "{time: COLUMN, event: COLUMN, unit: years}"),
-        [comment(f"Not used: {', '.join(map(quoted, unused))}")] if unused else [],
-    ]
-
-
-def _people(table: Table, who: Identity, id_is_clear: bool, sex_is_clear: bool) -> list[str]:
-    lines = []
-    for name, column in asdict(who).items():
-        if name == "id" and not id_is_clear:
-            lines.append("# id: COLUMN  # It tells which rows are one person's visits.")
-            lines += ["# id_within: COLUMN  # If ids start again at each site."] if column else []
-        elif name == "sex" and not (column and sex_is_clear):
-            coded = {"column": column or "COLUMN", "female": "CODE", "male": "CODE"}
-            lines.append(f"# {setting('sex', coded)}  # Fill this in and switch it on.")
-        elif column:
-            lines.append(f"{setting(name, column)}  # guess, from its header")
-        elif name == "age" and not (who.birth_date and who.date):
-            lines.append("# age: COLUMN")
-    family = next(iter(columns_for(table, "family")), "COLUMN")
-    lines.append(f"# {setting('family', family)}  # Relatives share a split and a cluster.")
-    return lines + (
-        [DATE_ORDER] if any(is_dated(table, c) for c in (who.date, who.visit) if c) else []
-    )
-
-
-def _units(table: Table, markers: dict[str, Measurement]) -> list[str]:
-    guesses = [
-        f"  {setting(m.column, m.unit)}  # guess, from its values"
-        for m in markers.values()
-        if m.source == "values" and m.unit
-    ]
-    choices = [
-        f"  # {setting(column, unit)}  # Switch on if this is its unit."
-        for column, units in table.unit_choices.items()
-        for unit in units
-    ]
-    return ["units:", *choices, *guesses] if guesses or choices else []
-
-
-def _missing(table: Table) -> list[str]:
-    choices = [
-        f"  # {setting(column, codes)}  # Switch on if these mean that the value is missing."
-        for column, codes in table.missing_choices.items()
-    ]
-    example = "# missing: {COLUMN: [77, 99]}  # Codes that mean no answer."
-    return ["missing:", *choices] if choices else [example]
+    return study, {
+        "identity": asdict(who),
+        "id_is_clear": who.id in saved_headers and len(table.problems) == problems_before,
+        "sex_is_clear": people["sex"].notna().any(),
+        "families": columns_for(table, "family"),
+        "has_dates": any(is_dated(table, name) for name in (who.date, who.visit) if name),
+        "guessed_units": {
+            m.column: m.unit for m in markers.values() if m.source == "values" and m.unit
+        },
+        "is_accepted": is_accepted,
+        "known": known,
+        "suggested": sure,
+        "rivals": {name: found for name, found in suggestions.items() if name not in sure},
+        "unknown": [n for n in unused if n not in suggestions and _could_be_a_marker(table, n)],
+        "proposal": proposal,
+        "questions": {
+            name: [_question(table, entry) for entry in entries]
+            for name, entries in proposal.doubtful.items()
+        },
+        "unused": unused,
+    }
 
 
 def _known_entries(
@@ -184,40 +122,16 @@ def _suggestions(table: Table, markers: dict[str, Measurement]) -> dict[str, Sug
     }
 
 
-def _markers(
-    table: Table, entries: list[dict[str, str]], suggestions: dict[str, Suggestion], accepted: bool
-) -> list[str]:
-    lines = ["markers:"]
-    for entry in entries:
-        found = suggestions.get(entry["column"])
-        why = f"  {comment(f'SUGGESTED: {found.reason}')}" if found else ""
-        lines.append(f"  - {flow(entry)}{why}")
-    for column, found in suggestions.items():
-        if found.entry(column) not in entries:
-            why = comment(f"QUESTION: {found.reason}, as does another column's. Switch on one.")
-            lines.append(f"  # - {flow(found.entry(column))}  {why}")
-    known = {*table.used, *suggestions}
-    unknown = (h for h in table.headers if h not in known and _could_be_a_marker(table, h))
-    for column in islice(unknown, MOST_UNKNOWN_COLUMNS):
-        lines.append(f"  # - {flow({'column': column, 'marker': 'NAME'})}")
-    return [MARKERS, *lines] if accepted else [MARKERS, *(f"# {line}" for line in lines)]
-
-
 def _could_be_a_marker(table: Table, column: str) -> bool:
     cells = parse_numbers(table.cells[column].dropna().head(200), table.decimal)
     return cells["value"][cells["unit"].isna()].nunique() > 10
 
 
-def _listing(table: Table, proposal: Proposal, name: str, example: str) -> list[str]:
-    """A setting that takes a list: its sure entries switched on, and the others as questions."""
-    lines = [f"  - {flow(entry)}  # guess" for entry in proposal.sure.get(name, [])]
-    for entry in proposal.doubtful.get(name, []):
-        column = entry.get("column") or entry["event"]
-        ask = "Is this an event during follow-up? If so, fill" if "label" in entry else "Fill"
-        answers = read_codes(table, column)
-        if answers.hasnans and answers.map(DEATH).min() == 1 and is_yes_no(answers, DEATH):
-            entry = {key: value for key, value in entry.items() if value != "CODE"}
-            ask = f"If an empty cell means no, add `{setting('empty', {column: '0'})}`. {ask}"
-        question = f"{quoted(column)} holds {listed(answers)}. {ask} this in"
-        lines.append(f"  # - {flow(entry)}  {comment(f'QUESTION: {question} and switch it on.')}")
-    return [f"{name}:", *lines] if lines else [f"# {name}: [{example}]"]
+def _question(table: Table, entry: dict[str, Any]) -> dict[str, Any]:
+    """A doubtful entry, with what its column holds. One that is only yes needs no codes."""
+    column = entry.get("column") or entry["event"]
+    answers = read_codes(table, column)
+    is_only_yes = answers.hasnans and answers.map(DEATH).min() == 1 and is_yes_no(answers, DEATH)
+    if is_only_yes:
+        entry = {key: value for key, value in entry.items() if value != "CODE"}
+    return {"entry": entry, "column": column, "held": listed(answers), "is_only_yes": is_only_yes}

@@ -294,3 +294,7 @@ def test_codes_for_koreas_age_bands_are_not_ages(clean, refusal):
     coded = clean.assign(age=clean["age"] // 5 + 1).rename(columns={"age": "연령대코드(5세단위)"})
     assert "codes for bands of age" in refusal(coded)
     assert "codes for bands of age" in refusal(coded, age="연령대코드(5세단위)")
+
+
+def test_lipoprotein_a_without_a_unit_may_be_in_nanomoles(refusal):
+    assert "in mg/dL and in nmol/L" in refusal(table({"Lp(a)": 21}))
