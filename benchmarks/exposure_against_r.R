@@ -44,11 +44,22 @@ keep <- function(key, fit, pattern, scale = 1) {
 test <- function(key, fit, pattern) {
   j <- own(fit, pattern)
   statistic <- c(coef(fit)[j] %*% solve(vcov(fit)[j, j], coef(fit)[j])) / length(j)
-  record(key, statistic, NA, pf(statistic, length(j), fit$df.residual, lower.tail = FALSE))
+  df <- if (inherits(fit, "svycoxph")) fit$degf.resid else fit$df.residual
+  record(key, statistic, NA, pf(statistic, length(j), df, lower.tail = FALSE))
 }
 percentiles <- function(column, design, at) {
   unname(coef(svyquantile(reformulate(column), design, at, ci = FALSE)))
 }
+# Harrell's knots for this many people or events, and all but one column of their spline.
+knots_of <- function(column, design, size) {
+  at <- list(c(10, 50, 90), c(5, 35, 65, 95), c(5, 27.5, 50, 72.5, 95))
+  percentiles(column, design, at[[findInterval(size, c(0, 100, 1000))]] / 100)
+}
+bend <- function(x, knots) {
+  inner <- knots[-c(1, length(knots))]
+  ns(x, knots = inner, Boundary.knots = range(knots))[, seq_along(inner), drop = FALSE]
+}
+bend_term <- function(column, knots) sprintf("bend(%s, c(%s))", column, toString(sprintf("%.17g", knots)))
 spread <- function(column, design) sqrt(svyvar(reformulate(column), design)[[1]])
 in_quartiles <- function(design, edges) {
   design$variables$quartile <- cut(design$variables$amount, c(-Inf, edges, Inf))
@@ -63,11 +74,10 @@ adjusters <- function(names, design) {
 exposed <- declare(d$exposure_weight)
 complete <- domain(exposed, c("x", headline, last))
 edges <- percentiles("amount", complete, 1:3 / 4)
-knots <- percentiles("x", complete, c(0.05, 0.35, 0.65, 0.95))
+knots <- knots_of("x", complete, nrow(complete))
 middle <- percentiles("x", complete, 0.5)
 sd <- spread("x", complete)
 exposed <- in_quartiles(exposed, edges)
-bend <- function(x) ns(x, knots = knots[2:3], Boundary.knots = knots[c(1, 4)])[, 1:2]
 
 regress <- function(outcome, terms, covariates, design, odds = FALSE) {
   by_age <- if (length(adjusters("sex", design))) "sex * ns(age, 4)" else "ns(age, 4)"
@@ -86,11 +96,11 @@ for (clock in plan$clocks) {
     keep(key("sd"), line, "^x$", sd)
     keep(key(paste0("Q", 2:4)), on("quartile"), "^quartile")
     keep(key("trend"), on("rank"), "^rank$")
-    curved <- on(c("x", "bend(x)"))
+    curved <- on(c("x", bend_term("x", knots)))
     test(key("nonlinearity"), curved, "^bend")
     if (!odds && number == length(models)) {
-      grid <- seq(knots[1], knots[4], length.out = plan$points)
-      rise <- cbind(grid - middle, bend(grid) - bend(rep(middle, plan$points)))
+      grid <- seq(min(knots), max(knots), length.out = plan$points)
+      rise <- cbind(grid - middle, bend(grid, knots) - bend(rep(middle, plan$points), knots))
       j <- own(curved, "^x$|^bend")
       record(paste("curves", clock, seq_along(grid)), rise %*% coef(curved)[j],
              sqrt(diag(rise %*% vcov(curved)[j, j] %*% t(rise))))
@@ -133,6 +143,18 @@ lap("exposure")
 everyone <- declare(d$weight)
 models <- lapply(plan$cox_models, unlist)
 last <- models[[length(models)]]
+# Fine and Gray's rows. The age spline is made first, so that its knots are those of the people.
+staying_at_risk <- function(design, follow_up, competing, columns) {
+  rows <- design$variables
+  people <- data.frame(rows[c("psu", "stratum", "w", "sex", columns)], age = unclass(ns(rows$age, 4))[, ],
+                       time = rows[[follow_up[1]]], state = factor(rows[[follow_up[2]]] + 2 * competing, 0:2))
+  expanded <- finegray(Surv(time, state) ~ ., people, etype = "1")
+  svydesign(~psu, strata = ~stratum, weights = ~I(w * fgwt), nest = TRUE, data = expanded)
+}
+fine_gray <- function(term, covariates, design) {
+  adjust <- c("sex", paste0("age.", 1:4), covariates)
+  svycoxph(reformulate(c(term, adjust), "Surv(fgstart, fgstop, fgstatus)"), design)
+}
 for (number in seq_along(plan$endpoints)) {
   endpoint <- plan$endpoints[[number]]
   follow_up <- paste0(c("time", "event"), number)
@@ -146,8 +168,30 @@ for (number in seq_along(plan$endpoints)) {
     late <- domain(design, clock, design$variables[[follow_up[1]]] > 2)
     fits <- c(lapply(models, function(covariates) cox(clock, covariates, design)),
               list(late = cox(clock, last, late)))
-    for (model in names(fits)) {
-      keep(paste("hazards", endpoint, clock, model, c("year", "sd")), fits[[model]], clock, c(1, clock_sd))
+    key <- function(model, per, measure = "hazard_ratio") {
+      paste("hazards", endpoint, clock, measure, model, per)
+    }
+    for (model in names(fits)) keep(key(model, c("year", "sd")), fits[[model]], clock, c(1, clock_sd))
+    if (clock == headline) {
+      design$variables$quarter <- design$variables[[paste0("quarter", number)]]
+      for (model in names(models)) {
+        keep(key(model, paste0("Q", 2:4)), cox("quarter", models[[model]], design), "^quarter")
+        keep(key(model, "trend"), cox("as.integer(quarter)", models[[model]], design), "quarter")
+      }
+      primary <- names(models)[length(models)]
+      at <- knots_of(clock, design, sum(design$variables[[follow_up[2]]]))
+      curved <- cox(c(clock, bend_term(clock, at)), last, design)
+      test(key(primary, "nonlinearity"), curved, "^bend")
+      competing <- design$variables[[paste0("competing", number)]]
+      if (any(competing == 1)) {
+        expanded <- staying_at_risk(design, follow_up, competing, c(clock, "quarter", last))
+        for (model in unique(c(names(models)[1], primary))) {
+          fit <- fine_gray(clock, models[[model]], expanded)
+          keep(key(model, c("year", "sd"), "subdistribution"), fit, clock, c(1, clock_sd))
+        }
+        fit <- fine_gray("quarter", last, expanded)
+        keep(key(primary, paste0("Q", 2:4), "subdistribution"), fit, "^quarter")
+      }
     }
     for (name in if (clock == headline) names(plan$subgroups)) {
       groups <- design$variables[[plan$subgroups[[name]]]]
@@ -167,6 +211,19 @@ for (number in seq_along(plan$endpoints)) {
   }
 }
 lap("hazards")
+
+# Mediation's two paths to an endpoint, for a doubling of the exposure or else for its SD.
+for (number in which(plan$endpoints %in% plan$mediated)) {
+  follow_up <- paste0(c("time", "event"), number)
+  covariates <- union(last, unlist(tail(plan$models, 1)))
+  design <- domain(exposed, c(follow_up, "x", headline, covariates))
+  key <- function(measure) paste("mediation", plan$endpoints[[number]], measure)
+  step <- if (plan$log2) 1 else spread("x", design)
+  keep(key("gap_years"), regress(headline, "x", covariates, design), "^x$", step)
+  onwards <- reformulate(c(headline, "x", "sex * ns(age, 4)", adjusters(covariates, design)),
+                         sprintf("Surv(%s, %s)", follow_up[1], follow_up[2]))
+  keep(key("hazard_ratio"), svycoxph(onwards, design), headline, spread(headline, domain(everyone, headline)))
+}
 
 write.csv(do.call(rbind, found), file.path(folder, "r.csv"), row.names = FALSE)
 jsonlite::write_json(seconds, file.path(folder, "seconds.json"), auto_unbox = TRUE)

@@ -2,11 +2,11 @@
 
 Usage: python benchmarks/exposure_against_r.py analysis/cadmium.yml
 
-R gets each participant's exposure, covariates, follow-up and age accelerations, and works out the
-quartiles, knots, SDs and models for itself. Both sides are timed in CPU seconds on one core, from
-those rows to the estimates; ours also draws the imputations and fits a few more models. Exits with
-1 unless everything agrees to 1e-6 and R takes five times as long. Needs Rscript, with the packages
-survey and jsonlite.
+R gets each participant's exposure, covariates, follow-up, age accelerations and quartile of
+acceleration, and works out the exposure's quartiles, the knots, SDs and models for itself. Both
+sides are timed in CPU seconds on one core, from those rows to the estimates, without mediation;
+ours also draws the imputations and fits a few more models. Exits with 1 unless everything agrees to
+1e-6 and R takes five times as long. Needs Rscript, with the packages survey and jsonlite.
 """
 
 import argparse
@@ -26,9 +26,10 @@ from bioage.chapters.exposure.models.analysis import analyse
 from bioage.chapters.exposure.models.estimates import CURVE_POINTS
 from bioage.chapters.exposure.models.participants import ExposureData
 from bioage.chapters.exposure.models.sensitivity import already_ill
+from bioage.chapters.mediation import analysis as mediation
 from bioage.chapters.mortality.exposures import exposure_tables
 from bioage.chapters.mortality.followed import Acceleration, Followed
-from bioage.chapters.mortality.hazards import nested_ratios
+from bioage.chapters.mortality.hazards import nested_ratios, quartile_ratios, spline_ratios
 from bioage.chapters.mortality.subgroups import subgroup_ratios
 from bioage.clocks.clock_set import ClockSet
 from bioage.cohort.frames import analysis_frame, subgroup_levels
@@ -39,19 +40,23 @@ LEAST_SPEED_UP = 5
 
 
 def hazard_tables(clocks: ClockSet) -> dict[str, pd.DataFrame]:
-    """Return the mortality chapter's Cox models of the clocks, the subgroups and the exposure."""
+    """Return the mortality chapter's Cox models of the clocks, subgroups and exposure."""
     cohort, exposure = clocks.cohort, clocks.cohort.exposures[0]
     accelerations = [Acceleration.of(cohort, scores) for scores in clocks.all]
     clock_rows, subgroup_rows, exposure_rows = [], [], []
     for endpoint in cohort.endpoints:
         followed, headline = Followed.of(cohort, endpoint), accelerations[0]
         clock_rows += [nested_ratios(followed, each) for each in accelerations]
+        clock_rows.append(quartile_ratios(headline.in_quartiles(followed), headline))
+        clock_rows.append(spline_ratios(followed, headline)["hazard_ratios"])
         for name in cohort.study.subgroups:
             levels = subgroup_levels(cohort, name)
             subgroup_rows.append(subgroup_ratios(followed, headline, name, levels))
         tables = exposure_tables(Followed.of(cohort, endpoint, exposure), exposure, headline)
         exposure_rows.append(tables["exposure_hazards"].query("term != 'acceleration'"))
-    same_model = "sample == 'common' and measure == 'hazard_ratio' and model != 'unlimited'"
+    # R takes long over a Fine-Gray model, so it fits only the headline clock's.
+    is_fitted = f"measure == 'hazard_ratio' or clock == {clocks.headline.name!r}"
+    same_model = f"sample == 'common' and model != 'unlimited' and ({is_fitted})"
     return {
         "hazards": pd.concat(clock_rows).query(same_model),
         "hazard_subgroups": pd.concat(subgroup_rows),
@@ -66,10 +71,11 @@ def our_results(clocks: ClockSet) -> tuple[pd.DataFrame, dict[str, float]]:
     seconds = {"exposure": time.process_time() - started}
     tables |= hazard_tables(clocks)
     seconds["hazards"] = time.process_time() - started - seconds["exposure"]
+    tables |= mediation.analyse(clocks.cohort, clocks).tables  # R has its two paths, and no more.
 
     def keyed(name: str, rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         key = rows[keys].astype(str).agg(" ".join, axis="columns")
-        is_ratio = rows.get("measure", pd.Series("", rows.index)).eq("odds_ratio") | (
+        is_ratio = rows.get("measure", pd.Series("", rows.index)).str.endswith("ratio") | (
             "hazard" in name
         )
         estimate = rows["estimate"].mask(is_ratio, np.log(rows["estimate"].abs()))
@@ -86,10 +92,12 @@ def our_results(clocks: ClockSet) -> tuple[pd.DataFrame, dict[str, float]]:
             "interaction", tests.assign(p=tests["p_interaction"], note=""), ["clock", "subgroup"]
         ),
         keyed("sensitivity", tables["exposure_sensitivity"].query(varied), ["analysis"]),
-        keyed("hazards", tables["hazards"], ["endpoint", "clock", "model", "per"]),
+        keyed("hazards", tables["hazards"], ["endpoint", "clock", "measure", "model", "per"]),
         keyed("hazard_subgroups", tables["hazard_subgroups"], ["endpoint", "subgroup", "level"]),
         keyed("exposure_hazards", tables["exposure_hazards"], ["endpoint", "model", "term"]),
     ]
+    if "mediation_paths" in tables:
+        parts.append(keyed("mediation", tables["mediation_paths"], ["outcome", "measure"]))
     if "exposure_imputed" in tables:
         parts.append(keyed("imputed", tables["exposure_imputed"], ["term"]))
     return pd.concat(parts)[["analysis", "key", "estimate", "se", "p", "note"]], seconds
@@ -115,6 +123,11 @@ def write_for_r(clocks: ClockSet, folder: Path) -> None:
     )
     for number, endpoint in enumerate(cohort.endpoints, start=1):
         rows[[f"time{number}", f"event{number}"]] = frame[[endpoint.time, endpoint.event]]
+        rows[f"competing{number}"] = frame.get(endpoint.competing, 0)
+        followed = Acceleration.of(cohort, clocks.headline).in_quartiles(
+            Followed.of(cohort, endpoint)
+        )
+        rows[f"quarter{number}"] = followed.rows["quartile"]
     # Empty rows keep in the design any sampling unit that the exclusions emptied.
     pd.concat([rows, cohort.sampling_units]).to_csv(folder / "rows.csv", index=False)
 
@@ -129,6 +142,7 @@ def write_for_r(clocks: ClockSet, folder: Path) -> None:
         "cox_models": {key: [plain[name] for name in names] for key, names in cox_models.items()},
         "subgroups": subgroups,
         "endpoints": [endpoint.label for endpoint in cohort.endpoints],
+        "mediated": cohort.study.mediation,
         "points": CURVE_POINTS,
         "imputed": bool(draws),
     }

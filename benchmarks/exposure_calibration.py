@@ -4,7 +4,8 @@ Usage: python benchmarks/exposure_calibration.py [--cohorts N] [DESIGN ...]
 
 Each cohort has a skewed exposure that depends on age, sex and income, as does the outcome, whose
 noise grows with the exposure. Exits with 1 if a true null is rejected in over 6.5% of cohorts, or
-if an interval's coverage is outside 93% to 97%.
+if an interval's coverage is outside 93% to 97%. A parabola's coverage is reported and not judged:
+the spline is straight beyond its outer knots, so no such band can hold a parabola in large samples.
 """
 
 import argparse
@@ -28,6 +29,7 @@ from bioage.study.settings import Study
 PEOPLE = 2000
 DESIGNS = ["independent", "visits", "survey"]
 SLOPE = 0.8
+PLACES = ["left arm", "right arm", "left end", "right end"]
 MOST_REJECTED, COVERAGE = 0.065, (0.93, 0.97)
 METAL = Exposure("metal", "metal", "continuous", "metal", "log metal", scale="log2")
 STUDY = Study.model_validate({"data": "cohort.csv", "exposure": "metal", "models": [["income"]]})
@@ -76,6 +78,11 @@ def u_shape(dose: Any) -> Any:
     return 1.5 * np.sqrt(1 + dose**2)
 
 
+def parabola(dose: Any) -> Any:
+    """Return a U whose arms keep bending."""
+    return dose**2 / 2
+
+
 def rejects(row: Row) -> float:
     """Return 1 if a test rejects and 0 if not, or NaN if it was not given."""
     return np.nan if np.isnan(row["p"]) else float(row["p"] < 0.05)
@@ -92,11 +99,15 @@ def one_cohort(design: str, seed: int) -> dict[str, float]:
     dose = cohort.people["dose"]
     null = analysed(cohort, years).with_columns({"region": cohort.people["region"]})
     straight = null.scored_by(scores_of(cohort, years + SLOPE * dose))
-    bent = null.scored_by(scores_of(cohort, years + u_shape(dose)))
     assert null.coding and null.coding.spline
     spline, median = null.coding.spline, null.coding.median
-    arms = np.linspace(spline.knots[0], spline.knots[-1], 11)[[1, -2]]
-    left, right = bent.fit(spline).curve(spline, arms, median).to_dict("records")
+    points = np.linspace(spline.knots[0], spline.knots[-1], 11)[[1, -2, 0, -1]]
+    bands = {}
+    for name, shape in {"covers: U": u_shape, "holds: parabola": parabola}.items():
+        bent = null.scored_by(scores_of(cohort, years + shape(dose)))
+        rows = bent.fit(spline).curve(spline, points, median).to_dict("records")
+        for place, row in zip(PLACES, rows, strict=True):
+            bands[f"{name}, {place}"] = covers(row, shape(row["at"]) - shape(median))
     slope = straight.fit(METAL.term).contrast([1])
     crossed = straight.fit(Interaction(METAL.term, "region"), also=[METAL.term, "region"])
     return {
@@ -104,8 +115,7 @@ def one_cohort(design: str, seed: int) -> dict[str, float]:
         "rejects: non-linearity": rejects(straight.fit(spline).nonlinearity(spline).iloc[0]),
         "rejects: interaction": rejects(interaction_test(crossed)),
         "covers: slope": covers(slope, SLOPE),
-        "covers: U, left arm": covers(left, u_shape(arms[0]) - u_shape(median)),
-        "covers: U, right arm": covers(right, u_shape(arms[1]) - u_shape(median)),
+        **bands,
         "mean slope": slope["estimate"],
     }
 

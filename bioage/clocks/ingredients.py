@@ -18,7 +18,7 @@ def ingredients_of(
 ) -> frozenset[str]:
     """Return its ingredients, their sources, and whatever is computed from any of those.
 
-    same_as: markers that hold the outcome's own values, whatever its column is called.
+    same_as: markers that determine the outcome's values, whatever its column is called.
     """
     names = [outcome.column, *filter(None, [outcome.label])]
     itself = {match.marker for name in names for match in recognise(name)} | set(same_as)
@@ -37,7 +37,8 @@ def exposure_ingredients(exposure: Exposure, measured: Collection[str]) -> froze
     """Return the markers that an exposure is, or is computed from, as for an outcome."""
     listed = None if exposure.ingredients is None else list(exposure.ingredients)
     outcome = Outcome(column=exposure.name, label=exposure.label, ingredients=listed)
-    return ingredients_of(outcome, measured, [exposure.marker] if exposure.marker else [])
+    behind = [exposure.marker] if exposure.marker else exposure.computed_from
+    return ingredients_of(outcome, measured, behind)
 
 
 def markers_equal_to(values: pd.Series, measured: pd.DataFrame) -> list[str]:

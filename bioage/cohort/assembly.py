@@ -1,10 +1,12 @@
 """From a study and its table to a Cohort that holds every row."""
 
 from collections.abc import Collection
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import pandas as pd
 
+from bioage.cohort.computed_from import markers_behind
+from bioage.cohort.exposure import Exposure
 from bioage.cohort.model import Cohort
 from bioage.cohort.ordering import with_keys
 from bioage.cohort.questions import Questions, read_questions
@@ -107,12 +109,18 @@ def read_in_detail(
         data_hash=data_hash(study, frame),
         notes=[*table.notes, *_unused(table)],
         sampling_units=None if design.empty else design.dropna().drop_duplicates(ignore_index=True),
-        exposures=questions.exposures,
+        exposures=[_traced(each, people, measured) for each in questions.exposures],
         endpoints=questions.endpoints,
         arm=questions.arm,
         variables=variables,
     )
     return Reading(cohort, who, markers, table.cells)
+
+
+def _traced(exposure: Exposure, people: pd.DataFrame, measured: pd.DataFrame) -> Exposure:
+    if exposure.marker or exposure.ingredients is not None:
+        return exposure
+    return replace(exposure, computed_from=markers_behind(people[exposure.column], measured))
 
 
 def _without_outcomes(

@@ -17,6 +17,7 @@ class Exposure:
     match: columns to match on besides age and sex, or None for no matching.
     marker: the catalogue's name for it, if it is itself one of the cohort's markers.
     ingredients: the markers that the study says it is computed from, or None if it doesn't say.
+    computed_from: where it doesn't say, the markers that determine the exposure's values.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Exposure:
     match: tuple[str, ...] | None = None
     marker: str | None = None
     ingredients: tuple[str, ...] | None = None
+    computed_from: tuple[str, ...] = ()
 
     @property
     def is_continuous(self) -> bool:

@@ -18,6 +18,8 @@ ALL_CAUSE_DEATH = re.compile(
 )
 ABOUT_DEATH = re.compile(rf"\b({DEATH_WORDS}|fatal)\b")
 ABOUT_ILLNESS = re.compile(r"\b(incident|diagnos\w+|onset|mace|mi|cv|dementia|hospitali\w+)\b")
+# A register that names only some causes, as NHANES's does from 2015, calls the rest this.
+UNNAMED_CAUSE = re.compile(r"neither (.+) nor (.+)")
 NO_EVENT = {word for word, meaning in codes.DEATH.items() if meaning == 0} | {"none"}
 
 
@@ -65,6 +67,7 @@ def read_events(table: Table, settings: EndpointSettings, name: str) -> pd.DataF
     causes = codes.read_codes(table, column)
     wanted = {codes.stated_code(table, column, cause): cause for cause in settings.causes}
     held = set(causes.dropna().unique())
+    _require_causes_named(table, column, held, wanted)
     if absent := [cause for code, cause in wanted.items() if code not in held]:
         raise table.fault(
             column,
@@ -81,6 +84,21 @@ def read_events(table: Table, settings: EndpointSettings, name: str) -> pd.DataF
             "beside `causes` in the study file.",
         )
     return pd.DataFrame({"event": counted, "competing": competing}).astype(float)
+
+
+def _require_causes_named(
+    table: Table, column: str, held: set[str], wanted: dict[str, str]
+) -> None:
+    """Refuse a cause that some rows don't tell from others, since it would be undercounted."""
+    for rest in filter(None, map(UNNAMED_CAUSE.fullmatch, sorted(held - wanted.keys()))):
+        if hidden := [cause for code, cause in wanted.items() if code not in rest.groups()]:
+            raise table.fault(
+                column,
+                f"some rows say only {quoted(rest[0])}, so {' and '.join(map(quoted, hidden))} "
+                f"would be undercounted. Keep `causes` to {' or '.join(map(quoted, rest.groups()))}"
+                ", or use a table without the years that name no other cause. For NHANES, end "
+                "`--cycles` at 2014.",
+            )
 
 
 def read_flag(table: Table, name: str | None, setting: str) -> pd.Series:

@@ -79,5 +79,7 @@ def inline(label: str) -> str:
     word, _, rest = label.partition(" ")
     if word == "A" and rest.islower():  # The article, as in "A body shape index".
         return f"a {rest}"
-    is_plain = word[1:2].isalpha() and word[1:].islower() and word.replace("-", "").isalpha()
+    is_plain = (
+        word[1:2].isalpha() and word[1:].islower() and word.strip(",").replace("-", "").isalpha()
+    )
     return label[0].lower() + label[1:] if is_plain else label

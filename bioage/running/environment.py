@@ -33,7 +33,7 @@ FITTING_LIBRARIES = (
     "tensorflow-cpu",
     "optuna",
 )
-_OTHER_LIBRARIES = ("statsmodels", "formulaic", "matplotlib", "seaborn")
+_OTHER_LIBRARIES = ("statsmodels", "matplotlib", "seaborn")
 _SOURCE_SUFFIXES = (".py", ".yml", ".json", ".npz")  # The last two hold clocks' parameters.
 _loaded: dict[Path, str] = {}
 

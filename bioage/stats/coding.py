@@ -16,9 +16,9 @@ from bioage.stats.design import Sample
 from bioage.stats.terms import Spline
 
 QUARTILES = 4
-KNOT_PERCENTILES = (5, 35, 65, 95)  # Harrell's, as are the three for small samples.
-SMALL_SAMPLE_KNOT_PERCENTILES = (10, 50, 90)
-FEWEST_FOR_FOUR_KNOTS = 100
+# Harrell's, by the fewest people or events that they need. A large sample's band is too narrow to
+# hide the shapes that four knots can't follow.
+KNOT_PERCENTILES = {0: (10, 50, 90), 100: (5, 35, 65, 95), 1000: (5, 27.5, 50, 72.5, 95)}
 SMALLEST_PILE = 0.05  # As a share of the sample's weight.
 PILE_OVER_NEIGHBOURS = 3
 MOST_BELOW_PILE = 0.15  # As a share of the pile.
@@ -45,8 +45,13 @@ class AmountCoding:
     spline: Spline | None
 
     @classmethod
-    def of(cls, sample: Sample, term: str, measured: str | None = None) -> "AmountCoding":
-        """Return the coding of a sample that has both columns. `measured` defaults to `term`."""
+    def of(
+        cls, sample: Sample, term: str, measured: str | None = None, events: int | None = None
+    ) -> "AmountCoding":
+        """Return the coding of a sample that has both columns. `measured` defaults to `term`.
+
+        For a model of `events`, their number decides how many knots there are, not the people's.
+        """
         measured = measured or term
         if not sample.n:
             return cls(term, measured, np.nan, np.nan, (), None, None)
@@ -61,8 +66,8 @@ class AmountCoding:
             edges = np.unique([*edges[:-1], lower.max()]) if len(lower) else edges[:0]
 
         scaled = sample.values(term)
-        many = sample.people(above) >= FEWEST_FOR_FOUR_KNOTS
-        shares = np.array(KNOT_PERCENTILES if many else SMALL_SAMPLE_KNOT_PERCENTILES) / 100
+        size = sample.people(above) if events is None else events
+        shares = np.array(KNOT_PERCENTILES[max(n for n in KNOT_PERCENTILES if n <= size)]) / 100
         median, *knots = weighted_quantiles(scaled[above], weights[above], [0.5, *shares]).tolist()
         knots = sorted(set(knots))
         spline = Spline(term, knots=tuple(knots)) if len(knots) > 2 else None

@@ -174,7 +174,7 @@ def test_a_u_shape_is_not_reported_as_no_association(tmp_path_factory):
     results = run(table, settings, tmp_path_factory, exposure={"column": "tin"})
     curve = results.tables["exposure_curves"].query("clock == 'bio'")
     assert curve.ci_low.iloc[[0, -1]].min() > 2
-    assert "not linear (p < 0.001)" in words(results, "exposure", "summary")
+    assert "not linear (q < 0.001)" in words(results, "exposure", "summary")
     assert "exposure_imputed" not in results.tables
 
 
@@ -190,6 +190,18 @@ def test_an_exposure_among_the_clocks_markers_is_judged_without_it(tmp_path_fact
     summary = words(results, "exposure", "summary")
     assert "not clearly associated with age acceleration on PhenoAge without" in summary
     assert "partly circular" in summary
+
+
+def test_an_index_under_any_name_is_circular_and_its_sound_estimate_is_primary(tmp_path_factory):
+    table, settings = table_of(400)
+    table["mine"] = np.log(table["triglycerides"] * table["glucose"] / 2).round(2)
+    results = run(table, settings, tmp_path_factory, clock="phenoage", exposure=["mine", SMOKING])
+    primary = results.tables["exposure_models"].query("role == 'primary'")
+    assert list(primary["clock"]) == ["phenoage_without_mine"]
+    summary = words(results, "exposure", "summary")
+    assert "itself uses glucose" in summary
+    assert "“former” against “never”" in summary
+    assert "27.5, 50, 72.5 and 95 with at least 1,000" in words(results, "exposure", "methods")
 
 
 def test_repeat_visits_are_counted_as_people_and_widen_the_interval(tmp_path_factory):

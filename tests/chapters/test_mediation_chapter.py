@@ -62,3 +62,9 @@ def test_too_few_events_give_a_reason_in_place_of_a_number():
     results = mediated(60, exposure={"column": "soot"})
     assert results.tables["mediation"]["estimate"].isna().all()
     assert "not estimable" in whole_report(results)
+
+
+def test_a_handful_of_deaths_leaves_no_gap_in_a_sentence():
+    text = words(mediated(25, exposure={"column": "soot"}), "mediation")
+    assert "The difference in the risk of death per standard deviation" in text
+    assert "an indirect effect of not estimable" not in text

@@ -63,6 +63,15 @@ def test_other_causes_compete_and_empty_is_censored(load, followed):
         load(followed, survival=settings | {"causes": ["haert", "stroke"]})
 
 
+def test_a_cause_that_some_rows_do_not_name_is_refused(load, followed):
+    followed["cause"] = ["heart", "stroke", "neither heart nor cancer", None] * 30
+    settings = DEATH | {"label": "cardiovascular death", "event": "cause"}
+    with pytest.raises(BioageError, match='"stroke" would be undercounted.*2014'):
+        load(followed, survival=settings | {"causes": ["heart", "stroke"]})
+    cohort = load(followed, survival=settings | {"causes": ["heart"]})
+    assert list(values(cohort, "competing")[:4]) == [0, 1, 1, 0]
+
+
 def test_prevalent_cases_are_left_out_and_death_competes(load, followed):
     followed = followed.assign(dm=[1, 1, 1, 0, 0, 0] * 20, had=[1, 0, 0, 0, 0, 0] * 20)
     followed.loc[0, "followup"] = -300

@@ -25,6 +25,14 @@ def test_weighted_quartiles_knots_and_sd_equal_r(sample, survey, r, agrees):
     agrees(regress(rows, "clock", "quartile", ["age"], survey), r["quartiles"])
 
 
+@pytest.mark.parametrize(
+    ("people", "events", "knots"), [(99, None, 3), (999, None, 4), (1000, None, 5), (1000, 99, 3)]
+)
+def test_knots_grow_with_people_or_with_events(people, events, knots):
+    sample = INDEPENDENT.sample(pd.DataFrame({"x": np.arange(people, dtype=float)}), ["x"])
+    assert len(AmountCoding.of(sample, "x", events=events).spline.knots) == knots
+
+
 @pytest.mark.parametrize("below", [[], [0.005] * 20])
 def test_a_detection_limit_is_a_group_and_the_rest_are_thirds(below):
     coding, groups = coded([*below, *[0.011] * 400, *np.linspace(0.02, 300, 600)])

@@ -88,9 +88,9 @@ def quartile_ratios(in_quartiles: Followed, acceleration: Acceleration) -> pd.Da
 def spline_ratios(followed: Followed, acceleration: Acceleration) -> dict[str, pd.DataFrame]:
     """Return the last model's curve against no acceleration, and its test of non-linearity."""
     common, last = acceleration.added_to(followed).complete(), followed.last_model
-    spline = AmountCoding.of(
-        common.design.sample(common.rows, ["acceleration"]), "acceleration"
-    ).spline
+    sample = common.design.sample(common.rows, ["acceleration"])
+    events = int(common.rows[followed.endpoint.event].sum())
+    spline = AmountCoding.of(sample, "acceleration", events=events).spline
     if spline is None:
         return {}
     fit = common.cox(spline, last)

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from bioage.clocks.clock_set import ClockSet
-from bioage.clocks.ingredients import exposure_ingredients, ingredients_of, markers_equal_to
+from bioage.clocks.ingredients import exposure_ingredients, ingredients_of
 from bioage.clocks.scores import Scores
+from bioage.cohort.computed_from import markers_behind
 from bioage.cohort.model import Cohort
 from bioage.study.questions import Outcome
 
@@ -19,12 +20,8 @@ def scanned_ingredients(cohort: Cohort) -> dict[str, frozenset[str]]:
     study, measured, found = cohort.study, list(cohort.measured), {}
     stated = {entry.column: entry for entry in [*study.outcomes, *study.diseases]}
     exposures = {exposure.name: exposure for exposure in cohort.exposures}
-    totals = {marker: cohort.measured[marker].sum() for marker in measured}
     for name in study.scan:
-        values = cohort.columns[name]
-        total = values.sum()  # Few markers share it, which spares comparing every pair in full.
-        alike = [marker for marker in measured if totals[marker] == total]
-        same_as = markers_equal_to(values, cohort.measured[alike]) if alike else []
+        same_as = markers_behind(cohort.columns[name], cohort.measured)
         found[name] = ingredients_of(stated.get(name, Outcome(column=name)), measured, same_as)
         if name in exposures:
             found[name] |= exposure_ingredients(exposures[name], measured)

@@ -273,8 +273,12 @@ descriptions:
   cause:
     definition: >-
       The underlying cause of death, from linkage to the National Death Index up to 31 December
-      2019. For participants examined from 2015, only heart disease and cancer are released, so
-      their deaths from any other cause count as neither.
+      2019. For participants examined from 2015, only heart disease and cancer are released.
+  cotinine:
+    label: serum cotinine
+    definition: >-
+      Measured by liquid chromatography and tandem mass spectrometry (NHANES variable LBXCOT).
+      Results below the detection limit are released as that limit divided by √2.
   fasting_glucose:
     definition: Measured in the morning subsample, after a fast.
     weight: fasting_weight

@@ -21,7 +21,8 @@ from bioage.chapters.exposure.models.sensitivity import sensitivity_rows
 from bioage.chapters.exposure.models.subgroups import subgroup_estimates, with_q_for_interaction
 from bioage.chapters.exposure.models.tables import ANALYSES, GAP, ODDS, TABLES, UNIT
 from bioage.clocks.clock_set import ClockSet
-from bioage.clocks.ingredients import exposure_ingredients, ingredients_of, markers_equal_to
+from bioage.clocks.ingredients import exposure_ingredients, ingredients_of
+from bioage.cohort.computed_from import markers_behind
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import analysis_frame, nested_models, subgroup_levels
 from bioage.cohort.model import Cohort
@@ -78,7 +79,6 @@ class _Models:
             "most_lost": imputed.MOST_LOST,
             "smallest_pile": coding.SMALLEST_PILE,
             "knot_percentiles": coding.KNOT_PERCENTILES,
-            "fewest_for_four_knots": coding.FEWEST_FOR_FOUR_KNOTS,
         }
 
     def add_exposure(self, exposure: Exposure) -> None:
@@ -112,7 +112,7 @@ class _Models:
             units = choice.facts["units"]
             varied = sensitivity_rows(cohort, unscored, choice.leading, choice.all, pooled)
             rows["exposure_sensitivity"] += [row | {"unit": units[row["clock"]]} for row in varied]
-            self._mark_primary(headline)
+            self._mark_primary(unscored.scored_by(choice.leading))
 
     def add_pair(self, exposure: Exposure, other: Exposure) -> None:
         ingredients = self._ingredients(exposure) | self._ingredients(other)
@@ -127,7 +127,7 @@ class _Models:
     def add_mixture(self) -> None:
         cohort, ingredients = self.cohort, frozenset[str]()
         for name in cohort.study.mixture:
-            same_as = markers_equal_to(cohort.columns[name], cohort.measured)
+            same_as = markers_behind(cohort.columns[name], cohort.measured)
             ingredients |= ingredients_of(Outcome(column=name), cohort.measured.columns, same_as)
         for exposure in cohort.exposures:
             if exposure.name in cohort.study.mixture:
@@ -149,11 +149,11 @@ class _Models:
             )
         return choice
 
-    def _mark_primary(self, headline: ExposureData) -> None:
-        """The first exposure's first term, under the headline clock, in the last model."""
-        exposure = headline.exposure
+    def _mark_primary(self, data: ExposureData) -> None:
+        """The first term in the last model, under the headline clock less any circular markers."""
+        exposure = data.exposure
         term = UNIT if exposure.is_continuous else exposure.exposed[0]
-        primary = headline.key | {"model": headline.models[-1].number, "measure": GAP, "term": term}
+        primary = data.key | {"model": data.models[-1].number, "measure": GAP, "term": term}
         for row in self.rows["exposure_models"]:
             if primary.items() <= row.items():
                 row["role"] = "primary"

@@ -129,8 +129,8 @@ class ExposureFindings:
 
     @property
     def is_curved(self) -> bool:
-        """Whether it is an amount whose association clearly departs from a straight line."""
-        return self.exposure.is_continuous and self.is_significant(NONLINEARITY)
+        """Whether it is an amount whose q-value shows a departure from a straight line."""
+        return self.exposure.is_continuous and self.is_significant(NONLINEARITY, "q")
 
     @property
     def interactions(self) -> list[pd.Series]:

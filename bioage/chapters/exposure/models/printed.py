@@ -81,7 +81,8 @@ def joint(chapter: ChapterFindings, other: str) -> PrintedTable:
     rows["cell"] = rows["cell"].mask(rows["is_reference"], "Reference")
     sides = {"level": chapter.results.exposures[0].name, "other_level": other}
     for (level, name), cut in zip(sides.items(), ("cut", "other_cut"), strict=True):
-        rows[level] = [_half(row[level], row[cut], name, labels) for _, row in rows.iterrows()]
+        # Every row has the same cut, though a small group's row doesn't show it.
+        rows[level] = [_half(each, rows[cut].max(), name, labels) for each in rows[level]]
     columns = [Column(level, labels.variable(name)) for level, name in sides.items()]
     return PrintedTable(rows, [*columns, PEOPLE, _GAP, P, Q])
 
