@@ -28,7 +28,8 @@ def with_chosen_inputs(cohort: Cohort, training: np.ndarray, are_needed: bool) -
     if leaks and are_needed and cohort.study.markers is not None:
         raise BioageError(
             *(
-                f'{table}, marker "{name}": it {reason}. Remove it from `markers`.'
+                f'{table}, marker "{name}": it {reason}. Remove it from `markers`, or, if a '
+                "pattern there covers it, list its column under `ignore`."
                 for name, reason in leaks.items()
             )
         )

@@ -14,12 +14,11 @@ from bioage.reading.codes import DEATH, is_yes_no, listed, read_codes
 from bioage.reading.formats import load_table
 from bioage.reading.markers import read_markers
 from bioage.reading.measurements import Measurement
-from bioage.reading.numbers import parse_numbers
 from bioage.reading.panels import as_panels
 from bioage.reading.people import identify, question_ids, read_people
 from bioage.reading.propose import propose
 from bioage.reading.roles import columns_for, role
-from bioage.reading.suggestions import Suggestion, suggest
+from bioage.reading.suggestions import Suggestion, sampled_numbers, suggest
 from bioage.reading.table import Table, quoted
 from bioage.reading.visits import is_dated
 from bioage.study.settings import Study
@@ -86,7 +85,9 @@ def _findings(
         "known": known,
         "suggested": sure,
         "rivals": {name: found for name, found in suggestions.items() if name not in sure},
-        "unknown": [n for n in unused if n not in suggestions and _could_be_a_marker(table, n)],
+        "unknown": [
+            n for n in unused if n not in suggestions and sampled_numbers(table, n).nunique() > 10
+        ],
         "proposal": proposal,
         "questions": {
             name: [_question(table, entry) for entry in entries]
@@ -120,11 +121,6 @@ def _suggestions(table: Table, markers: dict[str, Measurement]) -> dict[str, Sug
         if (found := suggest(table, name, markers))
         and "age" not in marker_named(found.marker).computed_from
     }
-
-
-def _could_be_a_marker(table: Table, column: str) -> bool:
-    cells = parse_numbers(table.cells[column].dropna().head(200), table.decimal)
-    return cells["value"][cells["unit"].isna()].nunique() > 10
 
 
 def _question(table: Table, entry: dict[str, Any]) -> dict[str, Any]:

@@ -78,7 +78,9 @@ def data_hash(study: TableSettings, frame: pd.DataFrame | None) -> str:
     if frame is None:
         digest = _file_hash(study.data)
     else:
-        rows = pd.util.hash_pandas_object(frame, index=any(frame.index.names)).to_numpy()
+        # A cell that holds a list can be hashed only as text.
+        cells = frame.apply(lambda cells: cells.astype("str") if cells.dtype == object else cells)
+        rows = pd.util.hash_pandas_object(cells, index=any(frame.index.names)).to_numpy()
         digest = hashlib.sha256(repr(list(frame.columns)).encode() + rows.tobytes()).hexdigest()
     if study.people:
         return hashlib.sha256((digest + _file_hash(study.people.data)).encode()).hexdigest()
@@ -99,8 +101,4 @@ def _read_parquet(path: Path) -> Table:
         cells = pyarrow.parquet.ParquetFile(path).read()
     except pyarrow.ArrowException as error:
         raise BioageError(f"{path.name} is damaged, or not Parquet. Export it again.") from error
-    nested = [field.name for field in cells.schema if pyarrow.types.is_nested(field.type)]
-    table = from_frame(path.name, cells.drop_columns(nested).to_pandas())
-    for name in nested:
-        table.note("unused", name, "holds lists or records", cells.num_rows)
-    return table
+    return from_frame(path.name, cells.to_pandas())

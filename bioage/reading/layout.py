@@ -22,7 +22,12 @@ def from_frame(name: str, frame: pd.DataFrame) -> Table:
     in_index = [level for level in frame.index.names if level and level not in frame]
     cells = frame.reset_index(in_index) if in_index else frame
     cells = cells.set_axis(pd.RangeIndex(1, len(cells) + 1))
-    return name_columns(Table(name, cells), list(cells.columns))
+    table = name_columns(Table(name, cells), list(cells.columns))
+    for header, column in table.cells.items():
+        if column.dtype == object and not all(map(pd.api.types.is_hashable, column)):
+            table.note("unused", str(header), "holds lists or records", len(column))
+            table.cells = table.cells.drop(columns=header)
+    return table
 
 
 def the_likely_sheet(path: Path, tops: Mapping[str, list[list]], stated: str | None) -> str:

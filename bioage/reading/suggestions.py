@@ -50,7 +50,7 @@ def suggest(table: Table, column: str, taken: Collection[str] = ()) -> Suggestio
 
     `taken` are the markers that other columns hold. A header most like one of those gets nothing.
     """
-    values = _numbers(table, column)
+    values = sampled_numbers(table, column)
     if values.mod(1).eq(0).all() and values.nunique() < min(FEWEST_DISTINCT, max(len(values), 1)):
         return None
     header = f"{column} {table.descriptions.get(column, '')}".strip()
@@ -70,7 +70,7 @@ def suggest(table: Table, column: str, taken: Collection[str] = ()) -> Suggestio
 
 def holds_numbers(table: Table, column: str) -> bool:
     """Return whether most of the column's filled cells are numbers."""
-    return len(_numbers(table, column)) > min(table.cells[column].count(), MOST_VALUES) / 2
+    return len(sampled_numbers(table, column)) > min(table.cells[column].count(), MOST_VALUES) / 2
 
 
 def markers_within(header: str) -> list[str]:
@@ -78,7 +78,8 @@ def markers_within(header: str) -> list[str]:
     return [name for run, _ in _runs(_name_parts(header)) for name in markers_called(run)]
 
 
-def _numbers(table: Table, column: str) -> pd.Series:
+def sampled_numbers(table: Table, column: str) -> pd.Series:
+    """Return the numbers in an even sample of the column's filled cells."""
     filled = table.cells[column].dropna()
     cells = parse_numbers(filled.iloc[:: len(filled) // MOST_VALUES + 1], table.decimal)
     is_result = cells["unit"].map(is_unit, na_action="ignore").ne(False)

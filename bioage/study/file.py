@@ -121,7 +121,8 @@ class _Builder:
             if not isinstance(key, yaml.ScalarNode):
                 raise self._fault(key, "a key must be plain text. Put quotes around the value")
             if key.value in mapping:
-                raise self._fault(key, f"{key.value!r} is given twice. Keep one")
+                advice = "Keep one" if isinstance(value, yaml.ScalarNode) else "Merge their entries"
+                raise self._fault(key, f"{key.value!r} is given twice. {advice}")
             mapping[key.value] = self.build(value)
         merged = mapping.pop("<<", {})
         if not isinstance(merged, dict):

@@ -141,3 +141,7 @@ def test_two_columns_like_one_marker_are_both_offered_and_neither_is_used(clean,
     text, study = draft(frame.assign(**{"ALT.M": frame["ALT.B"] + 1}), accept_suggestions=True)
     assert text.count("marker: alt, unit: U/L}  # QUESTION") == 2
     assert "alt" not in read_cohort(study).measured
+
+
+def test_a_column_of_lists_is_left_unused(clean, read, counted):
+    assert counted(read(clean.assign(drugs=[["a", "b"]] * 80)), "unused", "drugs") == 80

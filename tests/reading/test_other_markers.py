@@ -44,6 +44,10 @@ def test_they_get_the_guards_against_age_in_disguise(read, refusal):
     frame = frame.assign(born=2020 - frame["age"], egfr_2021=140 - frame["prot_0"] * 10)
     with pytest.raises(BioageError, match="nearly a copy of age"):
         eligible(read(frame, markers=["prot_*", "born"]))
+    disguised = frame.rename(columns={"born": "prot_born"})
+    with pytest.raises(BioageError, match="list its column under `ignore`"):
+        eligible(read(disguised, markers=["prot_*"]))
+    assert len(eligible(read(disguised, markers=["prot_*"], ignore=["prot_born"])).inputs) == 2
     assert "computed from age" in refusal(frame, markers=["prot_*", "egfr_2021"])
 
 

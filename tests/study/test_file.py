@@ -35,6 +35,7 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" f
     [
         ("", "no settings"),
         ("title: x", "`data` is missing"),
+        ("data: a\nunits: {a: b}\nunits: {c: d}", "'units' is given twice. Merge their entries"),
         ("data: a\ndata: b", "line 2: 'data' is given twice"),
         ("data: a\ndisease: [x]", "Did you mean `diseases`"),
         ("data: a\nseed: many", "`seed` is 'many'"),
