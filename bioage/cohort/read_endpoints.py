@@ -127,11 +127,12 @@ def _from_each_visit(
     """Adds `time`, which counts from the row's own visit, and empties rows that aren't at risk."""
     time = rows["ended"] - rows["visited"].clip(lower=0)
     happened, is_later = rows["event"].eq(1), rows["visit"].gt(1)
-    # A diagnosis before a visit is prevalent at it. Only a date or a later visit can show that.
-    diagnosed = happened & (not is_fatal) & ((time.le(0) & is_later) | (time.lt(0) & dates_only))
+    # A diagnosis before a visit is prevalent at it. Only a date or a late visit can show that.
+    is_late = is_later | (rows["visited"].gt(0) & rows["ended"].ge(0))
+    diagnosed = happened & (not is_fatal) & ((time.le(0) & is_late) | (time.lt(0) & dates_only))
     prevalent = rows["prevalent"] | diagnosed
     # A register can close before someone's later visits, but nobody comes after their own death.
-    closed = (is_later | rows["visited"].gt(0) & rows["ended"].ge(0)) & ~happened
+    closed = is_late & ~happened
     is_rounding = rows["visited"].gt(0) & time.ge(-rows["precision"])
     if (backwards := time.lt(0) & ~prevalent & ~closed & ~is_rounding).any():
         advice = "" if is_fatal else ", or mark those who already had the endpoint with `prevalent`"

@@ -17,7 +17,10 @@ TIME_HEADER = re.compile(
     rf"(?P<before>(?:(?:{TIME_WORD})(?:to|until|in|of)?|tt)*)(?P<event>.*?)"
     rf"(?P<after>(?:(?:in(?=day|month|year))?(?:{TIME_WORD}))*)"
 )
+_AROUND_EVENT = "^inc(ident)?|(event|status)$"
 TIME_TO = re.compile(rf"({TIME_WORD})(to|until)")
+
+AT_START = re.compile(r"^(prev(alent|ious)?|prior|baseline)|(at)?(start|baseline|entry|before)$")
 
 
 class TimeColumn(NamedTuple):
@@ -37,12 +40,17 @@ def event_times(table: Table) -> dict[str, list[TimeColumn]]:
     pairs = {}
     for event in table.headers:
         is_death = key(event) in TERMS["death"]
-        bare = re.sub("^inc(ident)?|(event|status)$", "", key(event))
+        bare = re.sub(_AROUND_EVENT, "", key(event))
         spellings = TERMS["death"] if is_death else {bare}
         names = [n for n, stem in stems.items() if any(_abbreviates(stem, s) for s in spellings)]
         if is_death or key(event) in TERMS["unnamed_event"]:
             names = names or [name for name, stem in stems.items() if stem in ("", "event")]
-        elif not names or role(event) or not codes.is_yes_no(codes.read_codes(table, event)):
+        elif (
+            AT_START.search(key(event))
+            or not names
+            or role(event)
+            or not codes.is_yes_no(codes.read_codes(table, event))
+        ):
             continue
         times = [
             _describe(table, event, name, bool(stems[name])) for name in names if name != event
@@ -56,6 +64,16 @@ def event_times(table: Table) -> dict[str, list[TimeColumn]]:
         if times or is_death:
             pairs[event] = times
     return pairs
+
+
+def prevalent_column(table: Table, event: str) -> str | None:
+    """Return the yes/no column that says who had this event at the start, as PREVSTRK does."""
+    name = re.sub(_AROUND_EVENT, "", key(event))
+    for column in filter(lambda header: AT_START.search(key(header)), table.headers):
+        is_about_it = _abbreviates(AT_START.sub("", key(column)), name)
+        if is_about_it and codes.is_yes_no(codes.read_codes(table, column)):
+            return column
+    return None
 
 
 def _event_named_in(header: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 from bioage.reading import codes
 from bioage.reading.biobank import plain_name
 from bioage.reading.catalogue import catalogue
-from bioage.reading.follow_up import event_times
+from bioage.reading.follow_up import event_times, prevalent_column
 from bioage.reading.headers import TERMS, key, recognise
 from bioage.reading.table import Table
 
@@ -99,6 +99,11 @@ def _propose_endpoints(table: Table, proposal: Proposal) -> set[str]:
             endpoint |= {} if time.is_for_everyone else {"end": "LAST_DAY_OF_FOLLOW_UP"}
         if event not in deaths:
             endpoint = {"label": event if time and time.is_the_events_own else "NAME"} | endpoint
+            if prevalent := prevalent_column(table, event):
+                endpoint["prevalent"] = prevalent
+            # Death is `sure` only if it is plainly coded, and comes with its own time.
+            for death in proposal.sure.get("survival", []):
+                endpoint["competing"] = death["event"]
         has_answers = _has_both_answers(table, event, codes.DEATH)
         is_plain = deaths == [event] and len(pairs[event]) == 1 and not _is_repeated(table, event)
         if is_plain and has_answers and time and time.unit and time.is_for_everyone:

@@ -28,7 +28,7 @@ class MixedFit:
 
     fixed: the coefficients of the terms.
     covariance: that of people's intercepts and slopes. The slopes' is zero if none were fitted.
-    icc: the share of variance at time zero that lies between people.
+    icc: the share of variance at time zero that lies between people, without an interval.
     slope_sd: the standard deviation of people's slopes.
     """
 
@@ -121,13 +121,19 @@ def _fit(
         return to_time_zero @ relative_covariance(at) @ to_time_zero.T
 
     spread = _VarianceIntervals(likelihood, factor, sample)
-    odds = spread.of(lambda at, _: relative(at)[0, 0])
-    icc = odds | {key: 1 - 1 / (1 + odds[key]) for key in ("estimate", "ci_low", "ci_high")}
+    icc = result(sample.n, estimate=1 - 1 / (1 + relative(factor)[0, 0]))
     slope_sd = result(sample.n, "too few people with three visits")
     if has_slopes:
         slope_sd = spread.of(lambda at, variance: np.sqrt(variance * relative(at)[1, 1]))
     variance = best.residual_variance
     return MixedFit(fixed, variance * relative(factor), variance, icc, slope_sd)
+
+
+def icc_interval(icc: float, people: float) -> Row:
+    """Return the exact interval of an ICC of two visits each, from the F distribution."""
+    ratios = (1 + icc) / (1 - icc) * special.fdtri(people - 1, people - 1, [0.025, 0.975])
+    low, high = np.clip(1 - 2 / (ratios + 1), 0, None)
+    return {"ci_low": low, "ci_high": high}
 
 
 def _minimise(likelihood: RestrictedLikelihood, start: np.ndarray) -> np.ndarray:

@@ -214,6 +214,13 @@ def test_a_trial_without_a_second_visit_says_what_it_needs():
     assert "comparison of the trial's arms needs" in results.needs[0]
 
 
+def test_a_withheld_flow_says_why_and_how_to_get_it_whole():
+    simulation = small_trial(2)
+    table, trial = simulation.table.query("id > 2 or visit == 1"), {"exposure": [], "survival": []}
+    assert "smallest_group: 1" in words(run(simulation, table, **trial), "change")
+    assert "smallest_group: 1" not in words(run(simulation, **trial), "change")
+
+
 def with_small_groups(few):
     """A trial in which `few` people are in a rare arm, miss a visit, and take up smoking."""
     simulation = simulate(600, visits=3, trial_years=2, measured_sd=1, quitting=0.5)

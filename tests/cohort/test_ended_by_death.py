@@ -56,3 +56,10 @@ def test_what_would_give_a_wrong_rate_is_refused(load, table):
         load(table, survival={"label": "gout", "time": "gout_date", "event": "gout"})
     with pytest.raises(BioageError, match="those without the event have no time"):
         load(table.assign(followup=table["followup"].where(table["died"].eq(1))), survival=DEATH)
+
+
+def test_a_diagnosis_before_a_late_first_visit_is_prevalent(load, table):
+    late = {"entry": "seen"}
+    cohort = load(table.assign(seen=510), survival=[DEATH | late, GOUT | late])
+    assert gout_of(cohort, "prevalent").sum() == 5
+    assert gout_of(cohort, "event").sum() == 55

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from bioage.stats.design import Design
-from bioage.stats.mixed import fit_mixed
+from bioage.stats.mixed import fit_mixed, icc_interval
 from bioage.stats.power import people_per_arm
 from bioage.stats.terms import Interaction
 
@@ -51,9 +51,13 @@ def test_the_icc_and_its_interval_agree_with_the_analysis_of_variance():
     ratios = ratio * np.array([1, *f.ppf([0.025, 0.975], 299, 299)])
     icc = fit_mixed(visits, "y", "years", person="id").icc
     assert icc["estimate"] == pytest.approx((ratio - 1) / (ratio + 1), abs=1e-6)
-    assert [icc["ci_low"], icc["ci_high"]] == pytest.approx(
-        ((ratios - 1) / (ratios + 1))[1:], abs=0.005
+    assert list(icc_interval(icc["estimate"], 300).values()) == pytest.approx(
+        ((ratios - 1) / (ratios + 1))[1:], abs=1e-6
     )
+
+
+def test_a_low_icc_has_an_interval_that_reaches_zero():
+    assert icc_interval(0.05, 30) == pytest.approx({"ci_low": 0, "ci_high": 0.398}, abs=0.001)
 
 
 def test_the_interval_for_the_spread_of_slopes_is_as_wide_as_the_estimates_vary():

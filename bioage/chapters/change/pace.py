@@ -7,7 +7,7 @@ from bioage.chapters.change.paired import Paired
 from bioage.chapters.change.tables import ICC, PACE, PACE_SD, UNLIMITED_PACE, YEARS_PER_YEAR
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import design_of, nested_models
-from bioage.stats.mixed import FEWEST_REPEATING, MixedFit, fit_mixed
+from bioage.stats.mixed import FEWEST_REPEATING, MixedFit, fit_mixed, icc_interval
 from bioage.stats.regression import regress
 from bioage.stats.terms import Adjusters, Interaction, Terms, adjuster_columns
 from bioage.stats.tidy import FEWEST_PEOPLE, Row, result, wald
@@ -27,7 +27,10 @@ def reliability(paired: Paired) -> pd.DataFrame:
     )
     fit = fit_mixed(both, "value", "second", design=design_of(paired.cohort), person="id")
     row = fit.icc | {"term": ICC, "n": len(pairs), "years": pairs["elapsed"].median()}
-    return pd.DataFrame([row | {"se": np.nan}])
+    if row["estimate"] < 1:
+        people = paired.design().sample(pairs, ["change"]).effective_size()
+        row |= icc_interval(row["estimate"], people)
+    return pd.DataFrame([row])
 
 
 def pace(paired: Paired, with_sensitivity: bool = False) -> pd.DataFrame:
