@@ -35,6 +35,7 @@ filters:
 format:
   html:
     embed-resources: true
+    resources: tables/*.csv # Where a bare `quarto render` leaves the data that it links to.
     html-math-method: mathml
     theme: [default, reports/style/report.scss]
     toc-location: left-body

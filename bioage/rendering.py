@@ -44,7 +44,7 @@ def _run(study: str, chapters: Any, effort: Any, cache: str) -> Report:
         chapters = chapters.replace(",", " ").split()
     store = Cache(project / cache if cache else None)
     results = run_study(project / study, chapters or None, effort, store).public
-    for name, table in results.tables.items():  # Quarto delivers those that the HTML links to.
+    for name, table in results.tables.items():  # _quarto.yml has these delivered.
         write_csv(printable(table), f"tables/{name}.csv")
     figures = save_figures(drawings(results), Path(FIGURE_FOLDER), cache=store)
     return Report(results, figures, Templates(Path.cwd()), data_files(results))

@@ -33,7 +33,12 @@ DEATH = {"time": "followup_years", "event": "died", "unit": "years"}
 TRIAL = {"visits": 2, "rows": 150}
 # For each study: its question, the simulator's options, its settings and its chapters.
 STUDIES = {
-    "higher": ("exposure", {"smoking_years": 8}, {"exposure": SMOKING, "survival": DEATH}, None),
+    "higher": (
+        "exposure",
+        {"smoking_years": 8},
+        {"exposure": SMOKING, "survival": DEATH, "covariates": {"mortality": ["smoking"]}},
+        None,
+    ),
     "reversed": ("exposure", {"smoking_years": -8}, {"exposure": SMOKING}, ["exposure"]),
     "null": ("exposure", {"smoking_years": 0}, {"exposure": SMOKING}, ["exposure"]),
     "mediated": (
@@ -106,7 +111,7 @@ def test_every_kind_of_study_gives_a_paper_within_the_limits(name):
     read = plain if name == "markup" else checked  # Its label looks like a template tag.
     assert 50 < len(read(manuscript.abstract).split()) <= 300
     assert 400 < len(read(manuscript.text).split()) <= 3500
-    markdown = whole(manuscript).replace("{{< pagebreak >}}", "")
+    markdown = whole(manuscript)
     anchors = re.findall(r"\{#((?:tbl|fig)-[\w-]+)", markdown)
     assert sum(anchor.startswith("tbl") for anchor in anchors) <= 3
     assert sum(anchor.startswith("fig") for anchor in anchors) <= 4
@@ -157,6 +162,12 @@ def test_definitions_that_do_not_fit_are_left_to_the_supplement():
     assert f"*Noise_5 {LONG}:* {LONG}" in text
     assert "The other variables are defined in [Supplementary Section" in text
     assert "a definition of smoking and death" in plain(manuscript_of("higher").text)
+
+
+def test_the_abstract_gives_each_models_own_covariates():
+    abstract = plain(manuscript_of("higher").abstract)
+    assert "Linear models were adjusted for age and sex; Cox" in abstract
+    assert "Cox models were adjusted for age, sex and smoking." in abstract
 
 
 def test_users_text_stays_text():

@@ -26,7 +26,7 @@ from bioage.chapters.change.tables import (
 from bioage.documents import formats
 from bioage.documents.figures.plots import forest, forest_height
 from bioage.documents.figures.registry import figure
-from bioage.documents.figures.theme import GREY, colours, legend_above, panels
+from bioage.documents.figures.theme import GREY, colours, legend_above, line_length, panels
 from bioage.documents.labels import Labels
 from bioage.tables.shape import POOLED
 
@@ -96,7 +96,7 @@ def trial_flow_diagram(trial_flow: pd.DataFrame) -> Figure | None:
         sizes = {row["stage"]: row["n"] for row in rows}
         lost = sizes[RANDOMISED] - sizes[ANALYSED]
         texts = [
-            textwrap.fill(f"Assigned to {arm}: {n[RANDOMISED]}", 90 // len(arms)),
+            textwrap.fill(f"Assigned to {arm}: {n[RANDOMISED]}", line_length(70) // len(arms)),
             f"Measured at baseline: {n[BASELINE]}",
             "\n".join(["Measured again", *(f"{visit_label(each)}: {n[each]}" for each in shown)]),
             f"Analysed: {n[ANALYSED]}"

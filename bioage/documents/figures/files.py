@@ -4,6 +4,7 @@ import contextlib
 import contextvars
 import inspect
 import io
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -24,6 +25,7 @@ from bioage.running.cache import Cache
 from bioage.running.workers import Workers
 
 Images = dict[str, bytes]  # By file suffix.
+_NARROW_TITLE = 30  # Characters.
 _DOCUMENTS = Path(__file__).parents[1]
 
 
@@ -109,7 +111,9 @@ def _journal_images(drawing: Drawing, width: float) -> Images:
         figure = context.run(drawing)
         if figure is None:
             return {}
-        figure.set_figwidth(width)
+        figure.set(figwidth=width, dpi=300)
+        for axes in figure.axes if width == ONE_COLUMN else []:
+            axes.set_title(textwrap.fill(axes.get_title("left"), _NARROW_TITLE))
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
         # A label too long for the column widens the page, and is not cut off.
@@ -117,7 +121,7 @@ def _journal_images(drawing: Drawing, width: float) -> Images:
         drawn = figure.get_tightbbox(
             bbox_extra_artists=[*figure.get_default_bbox_extra_artists(), *everything]
         )
-        page = Bbox.union([figure.bbox_inches, drawn])
+        page = Bbox.union([figure.bbox_inches, drawn.padded(0.03)])
         pdf, raster, tiff = io.BytesIO(), io.BytesIO(), io.BytesIO()
         figure.savefig(
             pdf, format="pdf", dpi=300, bbox_inches=page, metadata={"CreationDate": None}

@@ -44,6 +44,7 @@ class Manuscript(Page):
             "has": lambda anchor: anchor in self.displays or anchor in self.supplement,
             "cite": _cite,
             "only": _only,
+            "under_first_column": _under_first_column,
             "fitting": length.fitting,
         }
 
@@ -133,3 +134,8 @@ def _only(printed: PrintedTable, **wanted: Sequence[Any]) -> PrintedTable:
     for column, values in wanted.items():
         rows = rows[rows[column].isin(values)]
     return replace(printed, rows=rows)
+
+
+def _under_first_column(printed: PrintedTable) -> PrintedTable:
+    """The table with its first column as the subheadings."""
+    return replace(printed, columns=printed.columns[1:], group=printed.columns[0])

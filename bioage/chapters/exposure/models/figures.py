@@ -11,7 +11,7 @@ from bioage.chapters.exposure.models.tables import GAP, NONLINEARITY, SD, TREND,
 from bioage.documents import formats
 from bioage.documents.figures.plots import forest, forest_height, log_x_axis
 from bioage.documents.figures.registry import figure
-from bioage.documents.figures.theme import BLUE, GREY, colours, legend_above, panels
+from bioage.documents.figures.theme import BLUE, GREY, colours, is_one_column, legend_above, panels
 from bioage.documents.labels import Labels
 
 MOST_SUBGROUP_PANELS = 2
@@ -82,10 +82,16 @@ def exposure_subgroup_forest(
     for axes, part in zip(all_axes, exposures, strict=True):
         lines = part.reset_index(drop=True).reset_index(names="line")
         names = lines["subgroup"].map(labels.variable) + ": " + lines["level"]
+        # One column has room for each variable's name only once, beside its test.
+        names = lines["level"].map(formats.capital) if is_one_column() else names
         forest(axes, lines, "line", labels, row_label=names.get)
         for first in lines.drop_duplicates("subgroup").itertuples():
             p = formats.p_value(first.p_interaction, "p for interaction")
-            axes.text(1.02, first.line, p, transform=axes.get_yaxis_transform(), va="center")
+            if is_one_column():
+                name = textwrap.fill(labels.variable(first.subgroup), 14)
+                p = f"{name}:\ninteraction\n{formats.p_value(first.p_interaction, 'p')}"
+            where = axes.get_yaxis_transform()
+            axes.text(1.02, first.line - 0.2, p, transform=where, va="top", fontsize=7)
             if first.line:
                 axes.axhline(first.line - 0.5, color=GREY, linewidth=0.4)
         axes.set(title=_title(part, labels), xlabel=_axis(part, facts))
