@@ -131,6 +131,10 @@ def test_predict_asks_nothing_about_markers_that_its_clock_lacks(faults, refusal
     assert phenoage(frame)["biological_age"].count() == 60
 
 
+def test_phenoage_needs_no_sex(faults):
+    assert phenoage(faults / "phenoage-no-sex.csv")["biological_age"].count() == 24
+
+
 def test_look_alike_analytes(faults, read):
     measured = read(faults / "wrong-analyte.csv").measured
     assert set(measured) == {"mcv", "sodium", "ionised_calcium", "lymphocytes", "lipoprotein_a"}
