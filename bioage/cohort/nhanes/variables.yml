@@ -203,6 +203,7 @@ descriptions:
     definition: Family income divided by the federal poverty guideline, top-coded at 5.
   cycle:
     label: survey cycle
+    definition: The release of the survey in which the participant took part, as a category.
   smoking:
     definition: >-
       Never-smokers had smoked under 100 cigarettes in their life. The others were current smokers
