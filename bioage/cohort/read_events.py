@@ -20,6 +20,12 @@ ABOUT_DEATH = re.compile(rf"\b({DEATH_WORDS}|fatal)\b")
 ABOUT_ILLNESS = re.compile(r"\b(incident|diagnos\w+|onset|mace|mi|cv|dementia|hospitali\w+)\b")
 # A register that names only some causes, as NHANES's does from 2015, calls the rest this.
 UNNAMED_CAUSE = re.compile(r"neither (.+) nor (.+)")
+# Headers such as "status" and "event_10y", which don't say what the event is.
+NAMES_NO_EVENT = re.compile(
+    r"(\b(events?|outcome|status|stat|fustat|vital|alive|censor\w*|cens|cnsr|delta|failure?|flag|"
+    r"ind|indicator|final|end|last|at|follow|up|followup|fu|surv|os|\w|\d\w*)\b|\s)*"
+    r"|.*(死|生存|状态|结局|사망).*"
+)
 NO_EVENT = {word for word, meaning in codes.DEATH.items() if meaning == 0} | {"none"}
 
 
@@ -38,7 +44,12 @@ def label_of(settings: EndpointSettings, is_alone: bool) -> str:
     names_an_illness = ABOUT_ILLNESS.search(header) or any(
         f" {illness} " in f" {header} " for illness in illnesses
     )
-    return DEATH if not names_an_illness and (is_alone or is_fatal(column)) else column
+    # No list has every illness, so a header that says anything else is not taken for death.
+    could_be_death = NAMES_NO_EVENT.fullmatch(header) or any(
+        map(is_fatal, [settings.time, *settings.died])
+    )
+    is_death = is_fatal(column) or (is_alone and could_be_death)
+    return DEATH if is_death and not names_an_illness else column
 
 
 def is_fatal(label: str) -> bool:

@@ -51,7 +51,7 @@ class EndpointSettings(Settings):
     time: str  # A duration in `unit`, or without a unit the date on which follow-up ended.
     event: str | None = None
     unit: Literal["days", "weeks", "months", "years"] | None = None
-    label: str | None = None  # None: death, unless the event's column is named for an illness.
+    label: str | None = None  # None: death, unless the event's column names something else.
     definition: str | None = None
     died: Texts = []  # With `alive`, the codes of an `event` that doesn't say yes and no.
     alive: Texts = []

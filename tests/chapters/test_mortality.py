@@ -237,7 +237,7 @@ def test_no_sentence_calls_another_event_a_death(small, cache):
     gout = {key: value for key, value in GOUT.items() if key != "competing"}
     found = run(*small, cache, survival=gout)
     text = " ".join(words(found, "mortality", part) for part in ("results", "summary", "methods"))
-    text = re.sub(r"[@#][\w-]+|\S+\.png|a clock trained on mortality", "", text)
+    text = re.sub(r"[@#][\w-]+|\S+\.(png|csv)|a clock trained on mortality", "", text)
     assert "gout" in text and not re.search(
         r"\b(died?|deaths?|mortality|surviv\w+|lived)\b", text, re.I
     )

@@ -39,6 +39,12 @@ def repeated(table_of):
     [
         ("died", None, "death", True),
         ("status", None, "death", True),
+        ("vital_status", None, "death", True),
+        ("event_10y", None, "death", True),
+        ("是否死亡", None, "death", True),
+        ("fracture", None, "fracture", False),
+        ("AF_status", None, "AF_status", False),
+        ("ANYCHD", None, "ANYCHD", False),
         ("incident_chd", None, "incident_chd", False),
         ("cvd_death", None, "cvd_death", False),
         ("died", "All-cause mortality", "All-cause mortality", True),

@@ -27,9 +27,9 @@ def reliability(paired: Paired) -> pd.DataFrame:
     )
     fit = fit_mixed(both, "value", "second", design=design_of(paired.cohort), person="id")
     row = fit.icc | {"term": ICC, "n": len(pairs), "years": pairs["elapsed"].median()}
-    if row["estimate"] < 1:
+    if (icc := fit.icc["estimate"]) < 1:
         people = paired.design().sample(pairs, ["change"]).effective_size()
-        row |= icc_interval(row["estimate"], people)
+        row |= icc_interval(icc, people)
     return pd.DataFrame([row])
 
 
