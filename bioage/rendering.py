@@ -36,8 +36,8 @@ def _run(study: str, chapters: Any, effort: Any, cache: str) -> Report:
     from bioage.documents.figures.registry import data_files, drawings
     from bioage.pipeline import run_study
     from bioage.running.cache import Cache
+    from bioage.running.spreadsheets import write_csv
     from bioage.tables.marks import printable
-    from bioage.tables.spreadsheets import write_csv
 
     project = Path(os.environ["QUARTO_PROJECT_DIR"])
     if isinstance(chapters, str):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bioage.cohort.folder import write_files, write_settings
 from bioage.cohort.simulate import simulate
-from bioage.tables.spreadsheets import write_csv
+from bioage.running.spreadsheets import write_csv
 
 
 def write_demo(folder: Path) -> Path:

@@ -19,8 +19,8 @@ from bioage.cohort.simulated_markers import Columns, decimal_places, draw_marker
 from bioage.cohort.simulated_scenario import PATCHY, YEARS_BETWEEN_VISITS, Scenario
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue
+from bioage.running.spreadsheets import write_csv
 from bioage.study.settings import Study
-from bioage.tables.spreadsheets import write_csv
 
 YOUNGEST, OLDEST = 20, 79
 OFFSET_SD = 5.0  # Years by which people of one age differ in biological age.

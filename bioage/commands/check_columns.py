@@ -15,7 +15,7 @@ from bioage.cohort.variables import named_columns
 from bioage.commands.printing import say, show
 from bioage.reading.catalogue import marker_named
 from bioage.reading.visits import visits_as_given
-from bioage.tables.spreadsheets import write_csv
+from bioage.running.spreadsheets import write_csv
 
 MOST_LEVELS_SHOWN = 12
 

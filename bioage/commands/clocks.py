@@ -71,7 +71,7 @@ def predict(
     """Score new people with one clock or several."""
     from bioage import api
     from bioage.cohort.folder import write_files
-    from bioage.tables.spreadsheets import write_csv
+    from bioage.running.spreadsheets import write_csv
 
     names = [name for given in clock for name in _split_at_commas(given)]
     scores = api.predict(names, table, keep_columns)

@@ -24,10 +24,10 @@ from bioage.documents.templates import Templates
 from bioage.errors import BioageError
 from bioage.results import Results
 from bioage.running.cache import Cache
+from bioage.running.spreadsheets import write_csv
 from bioage.running.workers import Workers
 from bioage.study.settings import Study
 from bioage.tables.marks import printable
-from bioage.tables.spreadsheets import write_csv
 
 _PATH_SETTINGS = (
     "data",

@@ -1,1 +1,1 @@
-"""The cache and the workers."""
+"""The cache, the workers, and writing a CSV safely."""

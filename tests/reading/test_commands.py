@@ -11,7 +11,7 @@ from bioage.commands.init import init
 from bioage.errors import BioageError
 from bioage.pipeline import clocks_of
 from bioage.reading.opening import open_study
-from bioage.tables.spreadsheets import write_csv
+from bioage.running.spreadsheets import write_csv
 
 
 @pytest.fixture
