@@ -63,7 +63,7 @@ def test_figures_are_redrawn_only_when_their_tables_change(results, tmp_path, mo
         (replace(results, chapters={"toy": ChapterResult(changed)}), 2),
     ]:
         assert files.save_figures(drawings(version), tmp_path, cache=Cache(tmp_path))["toy_forest"]
-        assert len(drawn) == total
+        assert len(drawn) == total + 1  # The diagram of the analysis is drawn once.
 
 
 def test_our_stale_files_go_and_the_users_stay(out, tmp_path):

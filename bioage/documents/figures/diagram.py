@@ -3,6 +3,7 @@
 import textwrap
 
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from bioage.documents import formats
 from bioage.documents.figures.theme import GREY, panels
@@ -44,12 +45,12 @@ def analysis_steps(results: Results, labels: Labels) -> Steps:
     return [row for row in steps if row]
 
 
-def analysis_diagram(steps: Steps) -> Figure:
+def analysis_diagram(steps: Steps) -> Figure | None:
     """Return the rows of boxes, with an arrow from each box to those below it."""
     drawn, (axes,) = panels(height=_ROW_HEIGHT * len(steps) + 0.2)
     axes.set(xlim=(0, 1), ylim=(len(steps) - 0.3, -0.35))
     axes.set_axis_off()
-    above = []
+    above: list[Text] = []
     for y, row in enumerate(steps):
         width, boxes = _CHARACTERS_ACROSS // len(row) - 3, []
         for place, parts in enumerate(row):
