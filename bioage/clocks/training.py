@@ -75,7 +75,7 @@ class Training:
     def folds_without_markers(self) -> Folds:
         """The folds of a stack that lacks some markers. A study may need many such stacks."""
         is_large = self.folds.learnable.sum() >= ROWS_FOR_FEWER_FOLDS
-        return self.folds_of(FEWER_FOLDS) if is_large else self.folds
+        return self.folds_of(min(FEWER_FOLDS, self.folds.count)) if is_large else self.folds
 
     def folds_of(self, count: int) -> Folds:
         """Return the cohort's training rows in this many folds, with each family kept together."""

@@ -86,6 +86,8 @@ def environment() -> dict[str, str]:
     """The variables that Quarto needs in order to find its own parts, this Python and the fonts."""
     variables = os.environ | {"QUARTO_PYTHON": sys.executable, "NO_COLOR": "1"}
     variables["JUPYTER_PREFER_ENV_PATH"] = "1"  # This Python's kernel, not the user's own.
+    # With only its usual 8 MB for new objects, Pandoc spends a third of its time freeing them.
+    variables.setdefault("GHCRTS", "-A128m")
     prefix = require_quarto().parents[1]
     if (prefix / "conda-meta").is_dir():
         parts = {name: prefix / part for name, part in _CONDA_PARTS.items()}

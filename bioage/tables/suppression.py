@@ -106,31 +106,52 @@ def _cheapest_change(
     can_fall: tuple[bool, ...],
 ) -> tuple[np.ndarray, bool]:
     """Which counts move by one person along with `target`, and whether outside totals stay."""
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
-    outside = [index for index, (_, total) in enumerate(equations) if total is None]
-    width = len(costs) + len(outside)
-    system = np.zeros((len(equations), width))
-    for equation, (parts, total) in zip(system, equations, strict=True):
-        equation[list(parts)] = 1
-        if total is not None:
-            equation[total] = -1
-    system[outside, np.arange(len(costs), width)] = -1
-
-    # The unknowns say whether each count rises, and then whether each falls.
-    balance = LinearConstraint(np.hstack([system, -system]), 0, 0)
-    cost = np.tile(np.append(costs, np.full(len(outside), _OUTSIDE_COST)), 2)
-    free = np.ones(len(outside))
+    balance = _balance(equations, len(costs))
+    width = balance.A.shape[1] // 2
+    outside = width - len(costs)
+    cost = np.tile(np.append(costs, np.full(outside, _OUTSIDE_COST)), 2)
+    free = np.ones(outside)
     allowed = np.concatenate([can_rise, free, can_fall, free])
     best = None
     for forced, barred in ((target, target + width), (target + width, target)):
         if allowed[forced] and (best is None or best.fun > 0):
             lower, upper = np.zeros(2 * width), allowed.copy()
             lower[forced], upper[barred] = 1, 0
-            found = milp(cost, constraints=balance, integrality=1, bounds=Bounds(lower, upper))
+            found = _solve_in_whole_people(cost, balance, lower, upper)
             if found.success and (best is None or found.fun < best.fun):
                 best = found
     if best is None:
         return np.zeros(len(costs), dtype=bool), False
     moved: np.ndarray = np.abs(best.x[:width] - best.x[width:]) > 0.5
     return moved[: len(costs)], not moved[len(costs) :].any()
+
+
+@lru_cache(maxsize=4)
+def _balance(equations: Equations, counts: int) -> Any:
+    """The constraint that every sum still holds, with an unknown for each total printed elsewhere.
+
+    The unknowns say whether each count rises, and then whether each falls.
+    """
+    from scipy import sparse
+    from scipy.optimize import LinearConstraint
+
+    outside = [index for index, (_, total) in enumerate(equations) if total is None]
+    system = np.zeros((len(equations), counts + len(outside)))
+    for equation, (parts, total) in zip(system, equations, strict=True):
+        equation[list(parts)] = 1
+        if total is not None:
+            equation[total] = -1
+    system[outside, counts + np.arange(len(outside))] = -1
+    return LinearConstraint(sparse.csc_array(np.hstack([system, -system])), 0, 0)
+
+
+def _solve_in_whole_people(
+    cost: np.ndarray, balance: Any, lower: np.ndarray, upper: np.ndarray
+) -> Any:
+    """Allowing fractions is many times quicker, and an answer that has none is still the best."""
+    from scipy.optimize import Bounds, milp
+
+    solve = partial(milp, cost, constraints=balance, bounds=Bounds(lower, upper))
+    found = solve(integrality=0, options={"presolve": False})  # It costs more than it saves.
+    has_fractions = found.success and np.abs(found.x - found.x.round()).max() > 1e-6
+    return solve(integrality=1) if has_fractions else found
