@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from bioage.chapters.change import pace, trial
 from bioage.chapters.change.paired import Paired
-from bioage.chapters.change.schedule import Schedule
+from bioage.chapters.change.schedule import VisitSchedule
 from bioage.clocks.scores import Scores
 from bioage.cohort.simulate import simulate
 from bioage.pipeline import clocks_of, load_cohort
@@ -82,13 +82,13 @@ def studies(case: Case, count: int, seed: int) -> Iterator[Paired]:
     people = cohort.people.drop_duplicates("id").set_index("id").sample(frac=1, random_state=seed)
     arms = people["arm"] if cohort.arm else np.zeros(len(people))
     number = cohort.people["id"].map(people.groupby(arms).cumcount() % count)
-    whole = Paired.of(cohort, scores, Schedule.of(cohort))
+    whole = Paired.of(cohort, scores, VisitSchedule.of(cohort))
     baselines, laters = (frame.groupby(number) for frame in (whole.baseline, whole.later))
     for name, rows in cohort.people.groupby(number):
         if case.has_own_curve:
             study = cohort.take(rows.index.to_numpy())
             its_scores = Scores.of(scores.clock, scores.predicted[rows.index], study.people)
-            yield Paired.of(study, its_scores, Schedule.of(study))
+            yield Paired.of(study, its_scores, VisitSchedule.of(study))
         else:
             baseline, later = baselines.get_group(name), laters.get_group(name)
             yield replace(

@@ -20,7 +20,7 @@ from bioage.clocks.participants import eligible_for_headline, participants
 from bioage.clocks.runner import Runner
 from bioage.clocks.scores import each_persons_ages
 from bioage.cohort.assembly import read_cohort
-from bioage.cohort.levels import level_cohort, level_rows
+from bioage.cohort.levels import level_cohort, rows_by_level
 from bioage.cohort.model import Cohort
 from bioage.errors import BioageError
 from bioage.reading.opening import open_study
@@ -55,7 +55,7 @@ def load_cohorts(study: Study | Path | str, frame: pd.DataFrame | None = None) -
     table = read_cohort(settings, frame)
     return {
         level: level_cohort(table, level, rows, eligible_for_headline)
-        for level, rows in level_rows(table).items()
+        for level, rows in rows_by_level(table).items()
     }
 
 

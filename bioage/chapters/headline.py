@@ -3,6 +3,8 @@
 import math
 from typing import Any
 
+import pandas as pd
+
 from bioage.chapters.accuracy import accuracy_table, among
 from bioage.clocks.clock_set import ClockSet
 from bioage.clocks.scores import LIMIT_IN_SDS, Scores
@@ -13,8 +15,7 @@ from bioage.stats.tidy import FEWEST_PEOPLE
 
 def reported_clocks(clocks: ClockSet) -> list[ReportedClock]:
     """The headline, those beside it, and the clock trained on death if it is not among them."""
-    shown = {scores.name: scores for scores in [*clocks.all, clocks.trained_on_death] if scores}
-    return [reported_clock(scores) for scores in shown.values()]
+    return [reported_clock(scores) for scores in clocks.reported]
 
 
 def reported_clock(scores: Scores) -> ReportedClock:
@@ -68,8 +69,10 @@ def _accuracy(clocks: ClockSet) -> dict[str, Any]:
     cohort, folds = clocks.cohort, clocks.folds
     for split, rows in (("test", folds.test), ("cv", folds.learnable)):
         if cohort.people["id"][rows].nunique() >= max(cohort.study.smallest_group, FEWEST_PEOPLE):
-            predictions = {(split,): among(clocks.headline.predicted, rows)}
-            (row,) = accuracy_table(cohort, dict(predictions.items()), ["split"]).to_dict("records")
+            predictions: dict[tuple[str, ...], pd.Series] = {
+                (split,): among(clocks.headline.predicted, rows)
+            }
+            (row,) = accuracy_table(cohort, predictions, ["split"]).to_dict("records")
             interval = {"ci_low": row["mae_low"], "ci_high": row["mae_high"]}
             return {"split": split, "n": row["n"], "mae": row["mae"]} | interval
     return {"split": "cv"} | dict.fromkeys(["n", "mae", "ci_low", "ci_high"])

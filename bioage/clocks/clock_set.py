@@ -16,7 +16,7 @@ from bioage.clocks.registry import (
     find_clock,
     ready_made,
 )
-from bioage.clocks.scores import Scores
+from bioage.clocks.scores import Scores, each_once
 from bioage.clocks.stack_clock import REFERENCE_STACK, train_stack
 from bioage.clocks.training import FEWEST_PEOPLE_TO_TRAIN, Training
 from bioage.cohort.model import Cohort
@@ -81,6 +81,16 @@ class ClockSet(Training):
         """The headline if it was trained on death, or else the first such clock to be had."""
         candidates = [self.headline_clock, *self.clocks_beside, *self._allowed]
         return next((self.get(c) for c in candidates if c.trained_on == "death"), None)
+
+    @property
+    def leading(self) -> list[Scores]:
+        """The headline, then the clock trained on death if that is another. Both give findings."""
+        return each_once([self.headline, self.trained_on_death])
+
+    @property
+    def reported(self) -> list[Scores]:
+        """`all`, then the clock trained on death if it is not among them."""
+        return each_once([*self.all, self.trained_on_death])
 
     @property
     def systems(self) -> list[Scores]:

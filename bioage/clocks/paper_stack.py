@@ -16,7 +16,7 @@ from bioage.clocks.learners import LEARNERS, Size
 from bioage.clocks.meta import paper_meta_models
 from bioage.clocks.overfitting import Overfitted, overfitted_pair
 from bioage.clocks.scores import Scores
-from bioage.clocks.selection import LassoThenPearson, select
+from bioage.clocks.selection import LassoThenPearson, select_markers
 from bioage.clocks.stack import Stack, stacked
 from bioage.clocks.training import Training
 from bioage.clocks.tuning import clearly_lower
@@ -39,7 +39,7 @@ class PaperClocks:
         training, rows = self.training, self.training.folds.learnable
         shared = (training.preparation, self.inputs[rows], training.age[rows])
         seeds = [training.runner.seed_for("selection")]
-        return training.runner.each("Selecting markers", select, shared, seeds)[0]
+        return training.runner.each("Selecting markers", select_markers, shared, seeds)[0]
 
     @cached_property
     def with_and_without_selection(self) -> dict[str, CrossFit]:

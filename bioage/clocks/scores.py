@@ -1,6 +1,6 @@
 """One clock's values in one cohort, and the age acceleration that every model uses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -125,3 +125,8 @@ def each_persons_ages(cohort: Cohort, clocks: Sequence[Scores]) -> pd.DataFrame:
             others[scores.name] = scores.predicted
             others[f"{scores.name}_acceleration"] = scores.unlimited
     return ages.assign(**others)
+
+
+def each_once(clocks: Iterable[Scores | None]) -> list[Scores]:
+    """Return these scores in order, without any None and with each clock's only once."""
+    return list({scores.name: scores for scores in clocks if scores}.values())

@@ -42,7 +42,7 @@ class LassoThenPearson(TransformerMixin, BaseEstimator):
         return inputs * self.kept_ if self.kept_.any() else inputs
 
 
-def select(
+def select_markers(
     preparation: BaseEstimator, inputs: np.ndarray, age: np.ndarray, seed: int
 ) -> LassoThenPearson:
     """Return the selection of markers fitted to these rows, once they are prepared."""

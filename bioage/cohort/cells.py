@@ -29,7 +29,7 @@ def read_amounts(table: Table, name: str, setting: str) -> pd.Series:
     return amounts
 
 
-def read_labels(table: Table, column: str) -> pd.Series:
+def read_group_codes(table: Table, column: str) -> pd.Series:
     """Return codes that only tell groups apart, as numbers if they all are whole numbers."""
     labels = codes.read_categories(table, column).astype(object)
     plain = all(label.isdecimal() and len(label) < 15 for label in labels.dropna().unique())

@@ -16,7 +16,7 @@ from bioage.study.settings import Study
 MOST_LEVELS = 50
 
 
-def level_rows(table: Cohort) -> dict[str, np.ndarray]:
+def rows_by_level(table: Cohort) -> dict[str, np.ndarray]:
     """Return which rows are in each level of `study.by`. A row without a level is in none."""
     column = table.columns[table.study.by]
     codes, levels = pd.factorize(column, sort=True)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bioage.cohort.cells import (
     read_amounts,
-    read_labels,
+    read_group_codes,
     read_variable,
     require_no_codes_among,
     require_suspected_codes_settled,
@@ -65,7 +65,7 @@ def read_design(table: Table, study: Study) -> dict[str, pd.Series]:
             if part.endswith("weight"):
                 design[part] = read_amounts(table, name, f"survey.{part}")
             else:
-                design[part] = read_labels(table, table.find(name, f"survey.{part}"))
+                design[part] = read_group_codes(table, table.find(name, f"survey.{part}"))
     for name in [*study.mixture, *study.scan] if study.survey else []:
         weight = study.variables.get(name, Variable()).weight
         if weight and weight_column(weight) not in design:

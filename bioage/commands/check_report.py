@@ -8,7 +8,7 @@ from bioage.clocks.participants import eligible_for_headline
 from bioage.clocks.runner import Runner
 from bioage.cohort.checks import require_answerable
 from bioage.cohort.eligibility import eligible
-from bioage.cohort.levels import level_cohort, level_rows
+from bioage.cohort.levels import level_cohort, rows_by_level
 from bioage.cohort.model import Cohort
 from bioage.commands.printing import say, show
 from bioage.documents.quarto import require_quarto, require_working_quarto
@@ -84,7 +84,7 @@ def _show_notes(cohort: Cohort) -> None:
 
 def _show_levels(table: Cohort) -> None:
     rows = []
-    for level, members in level_rows(table).items():
+    for level, members in rows_by_level(table).items():
         try:
             cohort = level_cohort(table, level, members, eligible_for_headline)
             _untrained(cohort).require_usable()

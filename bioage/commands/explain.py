@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from bioage.commands.options import listed
+from bioage.commands.options import split_at_commas
 
 
 def explain(
@@ -26,5 +26,5 @@ def explain(
     """Write a page that explains one person's biological age."""
     from bioage import api
 
-    written = api.explain(clock, table, out, person_id, listed(to), templates)
+    written = api.explain(clock, table, out, person_id, split_at_commas(to), templates)
     typer.echo(f"Wrote {' and '.join(map(str, written))}.")

@@ -25,6 +25,6 @@ ChaptersOption = Annotated[
 ]
 
 
-def listed(text: str | None) -> list[str]:
+def split_at_commas(text: str | None) -> list[str]:
     """Return the items of an option that separates them with commas."""
     return (text or "").lower().replace(",", " ").split()

@@ -13,7 +13,7 @@ from bioage.commands.options import (
     FormatsOption,
     JobsOption,
     SchedulerOption,
-    listed,
+    split_at_commas,
 )
 
 OutOption = Annotated[Path, Option(help="Folder for the documents, figures and tables.")]
@@ -40,8 +40,8 @@ def report(
     from bioage.pipeline import require_chapters
     from bioage.running.cache import Cache
 
-    formats = [] if listed(to) == ["none"] else listed(to)
-    wanted = listed(chapters)
+    formats = [] if split_at_commas(to) == ["none"] else split_at_commas(to)
+    wanted = split_at_commas(chapters)
     require_chapters(wanted)
     options = Options(out, formats, wanted, effort, Cache(cache), jobs, scheduler, templates)
     write_reports(studies, options)

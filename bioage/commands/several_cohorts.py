@@ -13,7 +13,7 @@ import pandas as pd
 
 from bioage.clocks.participants import eligible_for_headline
 from bioage.cohort.assembly import read_cohort
-from bioage.cohort.levels import level_cohort, level_rows
+from bioage.cohort.levels import level_cohort, rows_by_level
 from bioage.cohort.model import Cohort
 from bioage.documents.project import STUDY_DOCUMENTS, check_templates
 from bioage.documents.publish import check_manuscript, check_output, publish
@@ -126,7 +126,7 @@ def read_members(paths: Sequence[Path]) -> tuple[list[Member], pd.DataFrame]:
                 member.cohort = _large_enough(load_cohort(study))
                 continue
             table = read_cohort(study)
-            levels = level_rows(table)
+            levels = rows_by_level(table)
             members.pop()
             unplaced.append((member.name, study.by, int(table.columns[study.by].isna().sum())))
             for level, rows in levels.items():

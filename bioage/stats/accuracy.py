@@ -11,7 +11,7 @@ import pandas as pd
 from bioage.stats.design import INDEPENDENT, Design, Sample
 from bioage.stats.groups import quantile_groups, subgroups
 from bioage.stats.ranks import delong, share_below
-from bioage.stats.terms import levels_of, listed
+from bioage.stats.terms import as_list, levels_of
 from bioage.stats.tidy import FEWEST_PEOPLE, Row, bounded, exponentiated, interval, result, wald
 
 
@@ -30,7 +30,7 @@ def age_accuracy(
     against 1); and ε-accuracy for each of `within`, as `within_5` and `within_10`.
     """
     measures = ["mae", "rmse", "r2", "r", "bias", "slope", *(f"within_{e:g}" for e in within)]
-    frame, rows = frame[list(dict.fromkeys([predicted, age, *design.columns, *listed(by)]))], []
+    frame, rows = frame[list(dict.fromkeys([predicted, age, *design.columns, *as_list(by)]))], []
     for key, member in subgroups(frame, by):
         sample = design.sample(frame[member], [predicted, age])
         found, why = {}, "too few people"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.stats.design import Design
-from bioage.stats.terms import Spline, levels_of, listed
+from bioage.stats.terms import Spline, as_list, levels_of
 
 
 class Compared(NamedTuple):
@@ -33,10 +33,10 @@ class Compared(NamedTuple):
 
         The rows are complete in `columns`, though not in `by`, and indexed by position in `frame`.
         """
-        groupings = dict.fromkeys([self.exposure, *listed(by)], "category")
+        groupings = dict.fromkeys([self.exposure, *as_list(by)], "category")
         frame = frame.astype(groupings).reset_index(drop=True)
         rows = design.sample(frame, [*self, *columns]).rows
-        rows = rows.join(frame[[name for name in listed(by) if name not in rows]])
+        rows = rows.join(frame[[name for name in as_list(by) if name not in rows]])
         reference, *levels = rows[self.exposure].cat.categories
         for level in levels:
             exposure = rows[self.exposure].cat.set_categories([reference, level])

@@ -12,7 +12,7 @@ import pandas as pd
 from bioage.stats.design import INDEPENDENT, Design, Sample
 from bioage.stats.follow_up import FollowUp, Spans, allowance_for
 from bioage.stats.risk_sets import chance_of_being_followed
-from bioage.stats.terms import FEWEST_EVENTS, listed
+from bioage.stats.terms import FEWEST_EVENTS, as_list
 from bioage.stats.tidy import NotEstimable, bounded, result, wald
 
 # For each row: the weight of the pairs that it is in, and of those that the score orders rightly.
@@ -74,7 +74,7 @@ def time_dependent_auc(
 
 
 def _with_baseline(scores: str | Sequence[str], baseline: str | None) -> list[str]:
-    return list(dict.fromkeys([*([baseline] if baseline else []), *listed(scores)]))
+    return list(dict.fromkeys([*([baseline] if baseline else []), *as_list(scores)]))
 
 
 def _compare(

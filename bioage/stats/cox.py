@@ -12,7 +12,7 @@ from bioage.stats.follow_up import FollowUp, Spans, robust_covariance
 from bioage.stats.incidence import IncidenceCurve
 from bioage.stats.model_matrix import ModelMatrix, model_matrix
 from bioage.stats.partial_likelihood import PartialLikelihood, RiskSets, SubdistributionLikelihood
-from bioage.stats.terms import Adjusters, Label, Term, Terms, columns_of, labels_of, listed
+from bioage.stats.terms import Adjusters, Label, Term, Terms, as_list, columns_of, labels_of
 from bioage.stats.tidy import NotEstimable, Row, joint_wald, result
 from bioage.stats.unequal_weights import Levers
 
@@ -71,7 +71,7 @@ def proportional_hazards(
 
     This is the score test of R's `cox.zph`, with a robust variance unless rows are independent.
     """
-    problem, names = _Problem.of(frame, follow_up, terms, adjust, design, strata), listed(terms)
+    problem, names = _Problem.of(frame, follow_up, terms, adjust, design, strata), as_list(terms)
     sample = problem.sample
     try:
         model = problem.solve()
@@ -110,9 +110,11 @@ class _Problem:
         design: Design,
         strata: Sequence[str] = (),
     ) -> "_Problem":
-        columns = [*columns_of(listed(terms)), *columns_of(adjust), *strata]
+        columns = [*columns_of(as_list(terms)), *columns_of(adjust), *strata]
         sample = follow_up.sample(frame, columns, design)
-        return cls(sample, follow_up.spans(sample), labels_of(frame, listed(terms)), adjust, strata)
+        return cls(
+            sample, follow_up.spans(sample), labels_of(frame, as_list(terms)), adjust, strata
+        )
 
     def solve(self, subdistribution: bool = False) -> _Solution:
         spans = self.spans

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from bioage.stats.design import Sample
 from bioage.stats.model_matrix import ModelMatrix
-from bioage.stats.terms import Label, Spline, Term, Terms, listed
+from bioage.stats.terms import Label, Spline, Term, Terms, as_list
 from bioage.stats.tidy import NotEstimable, Row, exponentiated, joint_wald, notes, result, wald
 from bioage.stats.unequal_weights import Allowance, Levers
 
@@ -140,7 +140,7 @@ class Fit:
         return pd.DataFrame([row | {"note": notes(row["note"], note)}])
 
     def _belonging_to(self, terms: Terms) -> np.ndarray:
-        return np.array([term in listed(terms) for term, _ in self.labels], dtype=bool)
+        return np.array([term in as_list(terms) for term, _ in self.labels], dtype=bool)
 
     def _why_not(self, chosen: np.ndarray) -> str:
         reasons = (self.refused.get(label, "") for label in compress(self.labels, chosen))

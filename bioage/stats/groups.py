@@ -6,13 +6,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from bioage.stats.terms import levels_of, listed
+from bioage.stats.terms import as_list, levels_of
 from bioage.stats.tidy import Row
 
 
 def subgroups(frame: pd.DataFrame, by: str | Sequence[str]) -> Iterator[tuple[Row, np.ndarray]]:
     """Yield the key and row mask of every combination of levels, even an empty one."""
-    names = listed(by)
+    names = as_list(by)
     coded = [levels_of(frame[name]) for name in names]
     for combination in product(*(range(len(levels)) for _, levels in coded)):
         key, member = {}, np.ones(len(frame), dtype=bool)

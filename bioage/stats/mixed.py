@@ -14,7 +14,7 @@ from bioage.stats.design import INDEPENDENT, Design, Sample
 from bioage.stats.fit import NOT_CONVERGED, Fit, term_selector
 from bioage.stats.mixed_likelihood import RestrictedLikelihood, Solution, relative_covariance
 from bioage.stats.model_matrix import model_matrix
-from bioage.stats.terms import Adjusters, Label, Terms, columns_of, labels_of, listed
+from bioage.stats.terms import Adjusters, Label, Terms, as_list, columns_of, labels_of
 from bioage.stats.tidy import NotEstimable, Row, exponentiated, interval, result
 
 FEWEST_REPEATING = 10  # People with two visits for an intercept, and with three for a slope.
@@ -56,7 +56,7 @@ def fit_mixed(
     lme4, with degrees of freedom from the number of people. They are sandwich errors under a
     survey or family design, or if `robust`. A person's weight is the mean of their visits'.
     """
-    labels = labels_of(frame, listed(terms))
+    labels = labels_of(frame, as_list(terms))
     if not design.cluster:
         design = Design.of(
             frame,
@@ -66,7 +66,7 @@ def fit_mixed(
             stratum=design.stratum,
             psu=design.psu,
         )
-    needed = [outcome, person, *filter(None, [slope]), *columns_of([*listed(terms), *adjust])]
+    needed = [outcome, person, *filter(None, [slope]), *columns_of([*as_list(terms), *adjust])]
     sample = design.sample(frame, needed)
     robust = robust or design.is_survey or design.cluster != person
     try:

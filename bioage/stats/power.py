@@ -3,7 +3,9 @@
 import numpy as np
 from scipy import special
 
-POWER, ALPHA = 0.8, 0.05
+from bioage.stats.tidy import SIGNIFICANCE
+
+POWER = 0.8
 
 
 def people_per_arm(sd: float, difference: float) -> float:
@@ -11,5 +13,5 @@ def people_per_arm(sd: float, difference: float) -> float:
 
     This is the normal formula with Guenther's (1981) allowance for an estimated variance.
     """
-    z_alpha, z_power = special.ndtri([1 - ALPHA / 2, POWER])
+    z_alpha, z_power = special.ndtri([1 - SIGNIFICANCE / 2, POWER])
     return float(np.ceil(2 * ((z_alpha + z_power) * sd / difference) ** 2 + z_alpha**2 / 4))

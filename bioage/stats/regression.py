@@ -16,9 +16,9 @@ from bioage.stats.terms import (
     Adjusters,
     Label,
     Terms,
+    as_list,
     columns_of,
     labels_of,
-    listed,
 )
 from bioage.stats.tidy import NotEstimable, Row
 
@@ -56,8 +56,8 @@ def fit_regression(
     family: Family = "linear",
 ) -> Fit:
     """Return the model of `regress` as a `Fit`, which also gives curves, contrasts and tests."""
-    labels = labels_of(frame, listed(terms))
-    sample = design.sample(frame, [outcome, *columns_of([*listed(terms), *adjust])])
+    labels = labels_of(frame, as_list(terms))
+    sample = design.sample(frame, [outcome, *columns_of([*as_list(terms), *adjust])])
     return _fit(sample, outcome, labels, adjust, family)
 
 
@@ -68,7 +68,7 @@ def fit_to_sample(
 
     Models that share a sample use the same people, and are spared working out its design again.
     """
-    return _fit(sample, outcome, labels_of(sample.rows, listed(terms)), adjust, family)
+    return _fit(sample, outcome, labels_of(sample.rows, as_list(terms)), adjust, family)
 
 
 def _fit(

@@ -55,7 +55,7 @@ Adjusters = Sequence[str | Spline]
 type Label = tuple[Term, Any]
 
 
-def listed[T: Term](names: T | Sequence[T]) -> list[T]:
+def as_list[T: Term](names: T | Sequence[T]) -> list[T]:
     """Return one name or term, or several, as a list."""
     return list(names) if isinstance(names, Sequence) and not isinstance(names, str) else [names]  # type: ignore[list-item]
 

@@ -11,6 +11,7 @@ import numpy as np
 Row = dict[str, Any]
 COLUMNS = ["estimate", "ci_low", "ci_high", "se", "statistic", "p", "n", "note"]
 FEWEST_PEOPLE = 5
+SIGNIFICANCE = 0.05  # A p-value or q-value below this counts as a finding.
 
 
 class NotEstimable(Exception):

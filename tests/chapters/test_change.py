@@ -5,7 +5,7 @@ from matplotlib.text import Text
 from words import whole_report, words
 
 from bioage.chapters.change.paired import Paired
-from bioage.chapters.change.schedule import Schedule
+from bioage.chapters.change.schedule import VisitSchedule
 from bioage.cohort.simulate import simulate
 from bioage.documents.figures.registry import drawings
 from bioage.documents.report import Report
@@ -95,7 +95,7 @@ def test_a_dropped_marker_makes_no_change(clock, tmp_path):
     again = first.assign(visit=2, rdw=first["rdw"].where(first["id"] % 3 > 0))
     cohort = cohort_of(simulation, pd.concat([first, again], ignore_index=True), clock=clock)
     scores = clocks_of(cohort, "quick", tmp_path, jobs=1).headline
-    paired = Paired.of(cohort, scores, Schedule.of(cohort))
+    paired = Paired.of(cohort, scores, VisitSchedule.of(cohort))
     as_measured = scores.predicted.groupby(cohort.people["id"]).diff()
     assert as_measured.abs().max() > 0.5
     assert len(paired.later) == 200 and paired.later["change"].abs().max() < 1e-4

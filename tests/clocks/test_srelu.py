@@ -5,7 +5,7 @@ import pytest
 
 from bioage.clocks.networks.layers import SReLU, eve_feedback
 from bioage.clocks.networks.shapes import Schedule, Shape
-from bioage.clocks.networks.training import BATCH, train
+from bioage.clocks.networks.training import BATCH, train_network
 
 LINE = Shape("plain", inputs=1, hidden=(), outputs=1, loss="mae")
 ONES = np.ones((BATCH, 1), "f4")
@@ -51,8 +51,8 @@ def line_by_formula(slope, steps, rate, eve, target):
 
 @pytest.mark.parametrize("optimiser", ["adam", "eve"])
 def test_training_follows_the_optimisers_formula(optimiser):
-    start = train(LINE, Schedule(1, rate=0.0, decay=0.0), ONES, 20 * ONES, seed=1)[0].item()
-    found = train(LINE, Schedule(200, 0.09, 0.0, optimiser), ONES, 20 * ONES, seed=1)
+    start = train_network(LINE, Schedule(1, rate=0.0, decay=0.0), ONES, 20 * ONES, seed=1)[0].item()
+    found = train_network(LINE, Schedule(200, 0.09, 0.0, optimiser), ONES, 20 * ONES, seed=1)
     own, other = (
         line_by_formula(start, 200, 0.09, eve, 20)
         for eve in (optimiser == "eve", optimiser != "eve")
@@ -69,6 +69,6 @@ def test_early_stopping_keeps_the_last_epoch_within_tolerance_of_the_best():
         return next(losses)
 
     schedule = Schedule(6, 0.1, 0.0, patience=2, tolerance=0.02)
-    kept = train(LINE, schedule, ONES, 20 * ONES, 1, validation_loss=validation_loss)
+    kept = train_network(LINE, schedule, ONES, 20 * ONES, 1, validation_loss=validation_loss)
     assert len(seen) == 5
     assert [bias == kept[1] for bias in seen] == [False, False, True, False, False]

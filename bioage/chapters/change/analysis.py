@@ -10,7 +10,7 @@ from bioage.chapter import ChapterResult
 from bioage.chapters.change import FEWEST_RETURNING, attendance, drop_out, pace, trial
 from bioage.chapters.change.landmark import landmark_ratios
 from bioage.chapters.change.paired import Paired
-from bioage.chapters.change.schedule import FEWEST_IN_WINDOW, Schedule, has_known_order
+from bioage.chapters.change.schedule import FEWEST_IN_WINDOW, VisitSchedule, has_known_order
 from bioage.chapters.change.tables import TABLES
 from bioage.chapters.change.trial_size import DIFFERENCE, trial_size
 from bioage.clocks.clock_set import ClockSet
@@ -20,8 +20,9 @@ from bioage.cohort.model import Cohort
 from bioage.cohort.timeline import timeline_of
 from bioage.documents.templates import message
 from bioage.stats.mixed import FEWEST_REPEATING
-from bioage.stats.power import ALPHA, POWER
+from bioage.stats.power import POWER
 from bioage.stats.ranks import q_values
+from bioage.stats.tidy import SIGNIFICANCE
 
 LEAST_SHARE_FOLLOWED = 0.8
 _TABLE_OF = {
@@ -38,14 +39,13 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     """Return every clock's changes, with the headline's first."""
     if not has_known_order(cohort.people):
         return ChapterResult(needs={"change": message("change", "unordered")})
-    schedule = Schedule.of(cohort)
+    schedule = VisitSchedule.of(cohort)
     headline = Paired.of(cohort, clocks.headline, schedule)
     if len(headline.second_visits) < FEWEST_RETURNING:
         need = message("change", "too_few_compared", fewest=FEWEST_RETURNING)
         return ChapterResult(needs={"change": need})
     is_timed = _is_timed(headline)
-    leading = filter(None, [clocks.headline, clocks.trained_on_death])
-    whole_body = {each.name: each for each in [*leading, *clocks.beside]}
+    whole_body = {each.name: each for each in [*clocks.leading, *clocks.beside]}
 
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     for scores in [*whole_body.values(), *clocks.systems]:
@@ -89,7 +89,9 @@ def _on_any_clock(paired: Paired, is_timed: bool, is_headline: bool) -> Parts:
     yield "trial_size", trial_size(paired)
 
 
-def _associations(paired: Paired, clocks: ClockSet, schedule: Schedule, is_timed: bool) -> Parts:
+def _associations(
+    paired: Paired, clocks: ClockSet, schedule: VisitSchedule, is_timed: bool
+) -> Parts:
     cohort = paired.cohort
     for exposure in cohort.exposures:
         # An exposure that is one of the clock's inputs would regress to the mean with it.
@@ -112,7 +114,7 @@ def _on_the_headline(paired: Paired) -> Parts:
         yield "trial_flow", attendance.trial_flow(paired, arm)
         yield "trial_unlimited", trial.unlimited_differences(paired, arm)
         if paired.scores.clock.score is not None:
-            yield "trial_markers", trial.marker_parts(paired, arm)
+            yield "trial_markers", trial.difference_by_marker(paired, arm)
 
 
 def _declared(parts: dict[str, list[pd.DataFrame]]) -> dict[str, pd.DataFrame]:
@@ -127,9 +129,9 @@ def _declared(parts: dict[str, list[pd.DataFrame]]) -> dict[str, pd.DataFrame]:
     return tables
 
 
-def _facts(headline: Paired, clocks: ClockSet, schedule: Schedule) -> dict[str, Any]:
+def _facts(headline: Paired, clocks: ClockSet, schedule: VisitSchedule) -> dict[str, Any]:
     cohort, on_death = headline.cohort, clocks.trained_on_death
-    every_clock = [*clocks.all, *clocks.systems, *filter(None, [on_death])]
+    every_clock = [*clocks.reported, *clocks.systems]
     return {
         "headline": clocks.headline.name,
         "on_death": on_death.name if on_death and on_death is not clocks.headline else None,
@@ -143,7 +145,7 @@ def _facts(headline: Paired, clocks: ClockSet, schedule: Schedule) -> dict[str, 
         "covariates": list(nested_models(cohort, "exposure")[-1].names),
         "landmark_covariates": list(nested_models(cohort, "mortality")[-1].names),
         "power": POWER,
-        "alpha": ALPHA,
+        "alpha": SIGNIFICANCE,
         "difference": DIFFERENCE,
     }
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bioage.chapters.change.printed import (
-    PrintedTables,
+    ChangeTables,
     count_of,
     main_differences,
     unit_of,
@@ -47,7 +47,7 @@ def trial_effect(
     drawn, (left, right) = panels(2, height=height)
     _mean_changes(left, change_by_visit, labels, facts)
     legend_above(drawn)  # Before the second panel, which repeats the arms.
-    clock_label = PrintedTables({}, facts, labels).clock_label
+    clock_label = ChangeTables({}, facts, labels).clock_label
     forest(
         right, main, "clock", labels, hue="arm", row_label=clock_label, hue_label=formats.capital
     )

@@ -5,15 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from bioage.chapters.change.printed import PrintedTables, estimate_of, main_differences, unit_of
+from bioage.chapters.change.printed import ChangeTables, change_estimate, main_differences, unit_of
 from bioage.chapters.change.tables import ICC, REMAINDER, TOTAL
 from bioage.clocks.labels import WITHOUT
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
+from bioage.stats.tidy import SIGNIFICANCE
 from bioage.tables.shape import POOLED
 
 _NOTHING = dict.fromkeys(["estimate", "ci_low", "ci_high", "n", "p", "years"], float("nan"))
-_FALSE_DISCOVERY_RATE = 0.05
 type Record = dict[Any, Any]
 
 
@@ -21,9 +21,9 @@ class Findings(ChapterFindings):
     """A `clock` is by default the headline. A row that is absent reads as not estimable."""
 
     @cached_property
-    def printed(self) -> PrintedTables:
+    def printed(self) -> ChangeTables:
         """The chapter's tables, arranged for the page."""
-        return PrintedTables(self.tables, self.facts, self.labels)
+        return ChangeTables(self.tables, self.facts, self.labels)
 
     @property
     def headline(self) -> str:
@@ -40,7 +40,7 @@ class Findings(ChapterFindings):
 
     def in_units(self, row: Record) -> Estimate:
         """A row's estimate, in the unit of its clock."""
-        return estimate_of(row, unit_of(row.get("clock", ""), self.facts))
+        return change_estimate(row, unit_of(row.get("clock", ""), self.facts))
 
     def ratio(self, row: Record) -> Estimate:
         """A row's hazard ratio or odds ratio."""
@@ -53,7 +53,7 @@ class Findings(ChapterFindings):
     @property
     def icc(self) -> Estimate:
         """The headline's intraclass correlation."""
-        return estimate_of(self.overall(ICC))
+        return change_estimate(self.overall(ICC))
 
     def by_exposure(self, exposure: str, clock: str | None = None) -> list[Record]:
         """The last model's differences in pace, on the clock or else on it without the exposure."""
@@ -107,7 +107,7 @@ class Findings(ChapterFindings):
         rows = [
             row
             for row in self.records("trial_markers", arm=arm)
-            if row["marker"] not in (TOTAL, REMAINDER) and row["q"] < _FALSE_DISCOVERY_RATE
+            if row["marker"] not in (TOTAL, REMAINDER) and row["q"] < SIGNIFICANCE
         ]
         return sorted(rows, key=lambda row: -abs(row["estimate"]))
 

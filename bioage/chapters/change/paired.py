@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.chapters.change.baseline_curve import BaselineCurve
-from bioage.chapters.change.schedule import Schedule
+from bioage.chapters.change.schedule import VisitSchedule
 from bioage.clocks.scores import Scores
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import analysis_frame, design_of, first_visits
@@ -33,7 +33,7 @@ class Paired:
     later: pd.DataFrame
 
     @classmethod
-    def of(cls, cohort: Cohort, scores: Scores, schedule: Schedule) -> "Paired":
+    def of(cls, cohort: Cohort, scores: Scores, schedule: VisitSchedule) -> "Paired":
         """Return the changes from a trial's baseline, or else from the first visit with a score."""
         scored = analysis_frame(cohort).astype({"sex": "category"})[scores.predicted.notna()]
         baseline = (

@@ -36,7 +36,7 @@ def unit_of(clock: str, facts: Mapping[str, Any]) -> str:
     return "SD" if clock.partition(WITHOUT)[0] in facts["in_sds"] else "years"
 
 
-def estimate_of(row: Mapping[Any, Any] | pd.Series, unit: str = "") -> Estimate:
+def change_estimate(row: Mapping[Any, Any] | pd.Series, unit: str = "") -> Estimate:
     """Return a row's estimate, with a third decimal if two would blur its interval."""
     is_narrow = row["ci_high"] - row["ci_low"] < _NARROW_INTERVAL
     return Estimate.of(row, unit=unit, digits=3 if is_narrow else 2)
@@ -60,7 +60,7 @@ def count_of(row: Mapping[Any, Any] | pd.Series, column: str = "n") -> str:
 
 
 @dataclass(frozen=True)
-class PrintedTables:
+class ChangeTables:
     """Each method returns one table of the report."""
 
     tables: Mapping[str, pd.DataFrame]
@@ -117,7 +117,7 @@ class PrintedTables:
         for term, heading in _TERMS.items():
             found = rows[rows["term"].eq(term)].set_index("clock")
             if found["estimate"].notna().any():
-                cells = {clock: estimate_of(row).cell for clock, row in found.iterrows()}
+                cells = {clock: change_estimate(row).cell for clock, row in found.iterrows()}
                 wide[term] = pd.Series(cells).reindex(wide.index, fill_value=formats.ABSENT)
                 columns.append(Column(term, heading))
         return PrintedTable(wide.reset_index(), [self._clock, N, *columns])

@@ -17,7 +17,7 @@ _USUAL_MONTHS = np.array([0.25, 0.5, 1, 2, 3, 6, 12, 24, 36, 48, 60, 120])
 
 
 @dataclass(frozen=True)
-class Schedule:
+class VisitSchedule:
     """Each series has the cohort's rows.
 
     years: since entry or the first visit, and missing where nothing dates the visit.
@@ -34,7 +34,7 @@ class Schedule:
     has_windows: bool
 
     @classmethod
-    def of(cls, cohort: Cohort) -> "Schedule":
+    def of(cls, cohort: Cohort) -> "VisitSchedule":
         """Return the schedule that the cohort's visits followed."""
         people = cohort.people
         years, names = timeline_of(people).years, visits_as_given(people).astype(str)
@@ -56,7 +56,7 @@ def has_known_order(people: pd.DataFrame) -> bool:
     return bool(ties <= _MOST_TIES * people["id"].duplicated().sum())
 
 
-def _by_name(people: pd.DataFrame, years: pd.Series, names: pd.Series) -> Schedule:
+def _by_name(people: pd.DataFrame, years: pd.Series, names: pd.Series) -> VisitSchedule:
     typical = people.filter(["visit_years", "visit"]).groupby(names.rename(None)).mean()
     typical = typical.sort_values(sorted(typical, reverse=True))
     order = list(typical.index)
@@ -68,10 +68,10 @@ def _by_name(people: pd.DataFrame, years: pd.Series, names: pd.Series) -> Schedu
     latest = people["visit"].eq(people["visit"].groupby([people["id"], names]).transform("max"))
     later = order[order.index(baseline) + 1 :]
     occasion = names.where(latest & names.isin(later)).astype(pd.CategoricalDtype(later, True))
-    return Schedule(years, latest & names.eq(baseline), occasion, has_windows=False)
+    return VisitSchedule(years, latest & names.eq(baseline), occasion, has_windows=False)
 
 
-def _in_windows(people: pd.DataFrame, years: pd.Series) -> Schedule:
+def _in_windows(people: pd.DataFrame, years: pd.Series) -> VisitSchedule:
     ids, is_first = people["id"], people["visit"].eq(1)
     start = max(years[is_first].median(), 0)
     first_return = years[~is_first & (years > start)].groupby(ids).min().median() - start
@@ -81,7 +81,9 @@ def _in_windows(people: pd.DataFrame, years: pd.Series) -> Schedule:
 
     months = 12 * (years - start)[~could_be].dropna().sort_values()
     if months.empty:
-        return Schedule(years, is_baseline, pd.Series(index=people.index, dtype="category"), True)
+        return VisitSchedule(
+            years, is_baseline, pd.Series(index=people.index, dtype="category"), True
+        )
     first = _round_months(12 * first_return)
     gaps = months.groupby(ids).diff()
     step = _round_months(gaps[gaps > 0].median()) if gaps.gt(0).any() else first
@@ -96,7 +98,7 @@ def _in_windows(people: pd.DataFrame, years: pd.Series) -> Schedule:
         for each in sizes.index[sizes >= min(FEWEST_IN_WINDOW, sizes.max())]
     }
     occasion = nearest["target"].map(kept).reindex(people.index)
-    return Schedule(
+    return VisitSchedule(
         years, is_baseline, occasion.astype(pd.CategoricalDtype(list(kept.values()), True)), True
     )
 

@@ -46,7 +46,7 @@ def unlimited_differences(paired: Paired, arm: Exposure) -> pd.DataFrame:
     return table.assign(n_limited=paired.people_limited)
 
 
-def marker_parts(paired: Paired, arm: Exposure) -> pd.DataFrame:
+def difference_by_marker(paired: Paired, arm: Exposure) -> pd.DataFrame:
     """Return the part of the difference between arms that each marker carries.
 
     A marker's part of a change is what is undone by putting it back to its value at baseline.

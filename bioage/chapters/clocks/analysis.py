@@ -31,15 +31,15 @@ def analyse(cohort: Cohort, clocks: "ClockSet") -> ChapterResult:
     tables = {
         "accuracy": errors.accuracy(clocks),
         "accuracy_by_group": errors.accuracy_by_group(cohort, ages["stack"]),
-        "age_calibration": errors.calibration(cohort, ages["stack"]),
-        "error_differences": errors.differences(clocks),
+        "age_calibration": errors.age_calibration(cohort, ages["stack"]),
+        "error_differences": errors.error_differences(clocks),
         "selection_accuracy": errors.with_and_without_selection(clocks),
         "marker_selection": markers.selection(clocks),
         "lasso_path": markers.lasso_path(clocks),
         "lasso_error": markers.lasso_error(clocks),
         "marker_correlations": markers.correlations(cohort),
         "member_importance": markers.importance(clocks),
-        "age_density": distributions.against_age(cohort, ages),
+        "age_density": distributions.counts_by_age_and_prediction(cohort, ages),
         "age_histogram": distributions.histograms(cohort, ages),
         "biological_age_by_sex": distributions.by_sex(cohort, ages),
     }

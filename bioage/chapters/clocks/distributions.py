@@ -24,7 +24,7 @@ _QUANTILES = {
 }
 
 
-def against_age(cohort: Cohort, ages: Ages) -> pd.DataFrame:
+def counts_by_age_and_prediction(cohort: Cohort, ages: Ages) -> pd.DataFrame:
     """Counts by age and predicted age."""
 
     def binned(predicted: pd.Series, width: int) -> dict[str, pd.Series]:

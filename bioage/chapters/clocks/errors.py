@@ -60,7 +60,7 @@ def accuracy_by_group(cohort: Cohort, predicted: pd.Series) -> pd.DataFrame:
     return table
 
 
-def calibration(cohort: Cohort, predicted: pd.Series) -> pd.DataFrame:
+def age_calibration(cohort: Cohort, predicted: pd.Series) -> pd.DataFrame:
     """Mean age in equal groups of predicted age."""
     groups = int(np.clip(cohort.people["id"].nunique() // _PEOPLE_IN_A_BIN, 2, 10))
     frame = cohort.people.assign(guess=predicted)
@@ -78,7 +78,7 @@ def with_and_without_selection(clocks: "ClockSet") -> pd.DataFrame:
     return accuracy_table(clocks.cohort, predictions, ("markers", "split"))
 
 
-def differences(clocks: "ClockSet") -> pd.DataFrame:
+def error_differences(clocks: "ClockSet") -> pd.DataFrame:
     """Paired: `clock`'s error less `against`'s on the same rows, and as a share of the latter."""
     paper, best = clocks.paper, clocks.paper.members[0]
     predicted = {name: clock.predicted for name, clock in paper.overfitted.items()} | {

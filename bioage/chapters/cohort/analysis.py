@@ -55,7 +55,9 @@ def analyse(cohort: Cohort, clocks: "ClockSet") -> ChapterResult:
     cautions = list(absence_cautions(cohort, [name for name in cohort.measured if name in in_use]))
     cautions += weight_cautions(cohort)
     description = ChapterResult(tables, facts, cautions=cautions)
-    return ChapterResult.joined([description, compare_excluded(cohort), jumps.check(cohort)])
+    return ChapterResult.joined(
+        [description, compare_excluded(cohort), jumps.check_for_jumps(cohort)]
+    )
 
 
 def weight_cautions(cohort: Cohort) -> list[str]:

@@ -27,7 +27,7 @@ _KEYS = ["grouping", "marker", "level"]
 _STATISTICS = ["estimate", "ci_low", "ci_high", "p", "q", "n", "reference", "flagged"]
 
 
-def check(cohort: Cohort) -> ChapterResult:
+def check_for_jumps(cohort: Cohort) -> ChapterResult:
     """Returns the table of jumps, with a caution for each grouping in which a marker jumps."""
     if not (cohort.study.groups and cohort.inputs):
         return ChapterResult(skipped=["jumps"])

@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 
 
 def _needs(cohort: "Cohort") -> str | None:
-    from bioage.chapters.external.people import obstacle
+    from bioage.chapters.external.people import unmet_need
 
-    return obstacle(cohort)
+    return unmet_need(cohort)
 
 
 CHAPTER = Chapter(

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.chapters.accuracy import accuracy_table, among, unweighted
-from bioage.chapters.clocks.errors import calibration
+from bioage.chapters.clocks.errors import age_calibration
 from bioage.chapters.external.carried import Side
 from bioage.chapters.external.tables import EXTERNAL, HOME
 from bioage.chapters.mortality.discrimination import Discrimination
@@ -23,7 +23,7 @@ from bioage.stats.regression import regress
 from bioage.tables.shape import ESTIMATE_COLUMNS, with_bounds
 
 
-def errors(side: Side, scores: Scores) -> dict:
+def errors_and_offset(side: Side, scores: Scores) -> dict:
     """Return a clock's errors against age, and `offset`: its mean acceleration, 0 in training."""
     cohort, rows = side.cohort, _judged(side, scores)
     people = cohort.people.assign(offset=scores.acceleration)[rows]
@@ -44,13 +44,13 @@ def headline_calibration(side: Side) -> pd.DataFrame:
     if not rows.any():
         return pd.DataFrame()
     predicted = side.scores[0].predicted[rows].reset_index(drop=True)
-    return calibration(side.cohort.take(np.flatnonzero(rows)), predicted)
+    return age_calibration(side.cohort.take(np.flatnonzero(rows)), predicted)
 
 
 def performance(side: Side, endpoint: Endpoint | None, training: Training) -> pd.DataFrame:
     """Return each clock's errors and, given follow-up, its hazard ratio and C-index."""
     table = pd.DataFrame(
-        errors(side, scores)
+        errors_and_offset(side, scores)
         | {"unit": scores.clock.unit, "predicts_age": scores.clock.predicts_age}
         | {"n_limited": side.cohort.people["id"][scores.limited].nunique()}
         for scores in side.scores

@@ -77,7 +77,7 @@ def _performance(both: TwoCohorts, sides: tuple[Side, Side]) -> dict[str, pd.Dat
         return agreement.performance(side, next(alike, None), trainings[side.name])
 
     def headline_errors(side: Side) -> pd.DataFrame:
-        return pd.DataFrame([agreement.errors(side, side.scores[0])])
+        return pd.DataFrame([agreement.errors_and_offset(side, side.scores[0])])
 
     tables = {
         "external_accuracy": in_each(sides, headline_errors),

@@ -9,7 +9,7 @@ from bioage.chapters.external.people import FEWEST_PEOPLE
 from bioage.chapters.external.tables import EXTERNAL, HOME
 from bioage.clocks import mortality
 from bioage.clocks.clock_set import ClockSet
-from bioage.clocks.scores import Scores
+from bioage.clocks.scores import Scores, each_once
 from bioage.cohort.model import Cohort
 
 
@@ -44,10 +44,10 @@ class TwoCohorts:
 
 def every_clock(clocks: ClockSet) -> list[Scores]:
     """Return the study's clocks, one trained on death, and the mortality clock if others train."""
-    found = [*clocks.all, *filter(None, [clocks.trained_on_death])]
+    found = clocks.reported
     if clocks.headline_clock.needs_training and not mortality.obstacle(clocks.cohort):
         found.append(clocks.get(mortality.MORTALITY))
-    return list({scores.name: scores for scores in found}.values())
+    return each_once(found)
 
 
 def in_each(sides: Iterable[Side], analysis: Callable[[Side], pd.DataFrame]) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from bioage.chapters.cohort.findings import for_readers
 from bioage.chapters.external.tables import COHORT_LABELS, EXTERNAL, HOME
-from bioage.chapters.health.rows import main_rows, term_label
+from bioage.chapters.health.rows import summary_rows, term_label
 from bioage.chapters.health.tables import ADJUSTED, BIOLOGICAL_AGE
 from bioage.chapters.mortality.tables import AGE_AND_SEX, EVERYONE, HAZARD_RATIO
 from bioage.clocks.labels import WITHOUT
@@ -19,10 +19,10 @@ from bioage.documents import formats
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
 from bioage.documents.printed_tables import Column, N, PrintedTable, Q, with_interval
+from bioage.stats.tidy import SIGNIFICANCE
 from bioage.tables.marks import mark_of
 
 NOTABLE_SHIFT = 0.2  # In SDs.
-CLEAR_Q = 0.05
 _COHORT = Column("cohort", "Cohort", COHORT_LABELS.__getitem__)
 
 
@@ -93,7 +93,7 @@ class Findings(ChapterFindings):
     @property
     def notable_shifts(self) -> list[tuple[str, float]]:
         """Each marker that shifted clearly and notably, with its shift in SDs, largest first."""
-        rows = self.shifts[self.shifts["q"].lt(CLEAR_Q)]
+        rows = self.shifts[self.shifts["q"].lt(SIGNIFICANCE)]
         rows = rows[rows["estimate"].abs().ge(NOTABLE_SHIFT)]
         rows = rows.sort_values("estimate", key=abs, ascending=False)
         return list(zip(rows["marker"], rows["estimate"], strict=True))
@@ -106,7 +106,7 @@ class Findings(ChapterFindings):
             if home is None or home["circular"] or external["circular"]:
                 continue
             first, second = _estimate(home), _estimate(external)
-            if first.is_clear and home["q"] < CLEAR_Q:
+            if first.is_clear and home["q"] < SIGNIFICANCE:
                 is_same = second.direction == first.direction
                 verdicts["held" if is_same else "reversed" if second.is_clear else "unclear"] += 1
         return Tally(verdicts["held"], verdicts["reversed"], verdicts["unclear"])
@@ -201,7 +201,7 @@ class Findings(ChapterFindings):
     def _associations(self) -> Iterator[tuple[str, dict]]:
         if (table := self.tables.get("external_associations")) is None:
             return
-        for _, row in main_rows(table, per="year").iterrows():
+        for _, row in summary_rows(table, per="year").iterrows():
             label = self.facts["outcomes"][row["cohort"]][row["outcome"]]
             if row["term"] == BIOLOGICAL_AGE:
                 yield f"{label}, {formats.inline(term_label(row))}", row.to_dict()

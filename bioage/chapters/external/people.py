@@ -21,7 +21,7 @@ from bioage.study.clocks import ClockColumn
 FEWEST_PEOPLE = 30
 
 
-def obstacle(home: Cohort) -> str | None:
+def unmet_need(home: Cohort) -> str | None:
     """Return a message if the study has no second cohort that can be scored. Nothing is trained.
 
     A second table that can't be read is an error.

@@ -7,7 +7,7 @@ import pandas as pd
 from bioage.chapters.exposure.groups.analysis import leading_clock
 from bioage.chapters.external.carried import Side, TwoCohorts, in_each
 from bioage.chapters.external.tables import HOME
-from bioage.chapters.health.associations import associations, with_q_values
+from bioage.chapters.health.associations import associations, joined_with_q_values
 from bioage.chapters.health.circularity import omissions
 from bioage.chapters.health.outcomes import outcomes_of
 from bioage.chapters.health.tables import ADJUSTED
@@ -53,7 +53,7 @@ def health(both: TwoCohorts, sides: tuple[Side, Side]) -> pd.DataFrame:
             its_outcomes = [outcome for outcome in outcomes if outcome in served]
             tasks += [(scores, its_outcomes) for scores in pair[side.name != HOME].scores]
         tables = [associations(side.cohort, *task, [ADJUSTED]) for task in tasks if task[1]]
-        return with_q_values(tables) if tables else pd.DataFrame()
+        return joined_with_q_values(tables) if tables else pd.DataFrame()
 
     return in_each(sides, in_one)
 

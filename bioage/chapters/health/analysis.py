@@ -8,7 +8,7 @@ import pandas as pd
 
 from bioage.chapter import ChapterResult
 from bioage.chapters.health import overfitting
-from bioage.chapters.health.associations import associations, with_q_values
+from bioage.chapters.health.associations import associations, joined_with_q_values
 from bioage.chapters.health.circularity import Omission, omissions
 from bioage.chapters.health.outcomes import HealthOutcome, health_frame, outcomes_of
 from bioage.chapters.health.tables import ADJUSTED, AGE_AND_SEX, AMONG, COUNT, CRUDE, UNLIMITED
@@ -27,8 +27,7 @@ Task = tuple[Scores, Sequence[HealthOutcome], Sequence[str]]
 def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     """Returns every clock's associations, with checks of circularity for those concluded from."""
     frame, outcomes = health_frame(cohort), outcomes_of(cohort)
-    headline, on_death = clocks.headline, clocks.trained_on_death
-    leading = [headline, *([on_death] if on_death and on_death.name != headline.name else [])]
+    headline, on_death, leading = clocks.headline, clocks.trained_on_death, clocks.leading
     omitted = {scores.name: omissions(clocks, scores, outcomes) for scores in leading}
     others = [scores for scores in clocks.beside if scores.name not in omitted]
     # Yang et al.'s clocks cost as much again as the stack, so they come only with it.
@@ -50,13 +49,16 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
         "Fitting the health regressions",
     )
     limited = {"clock": headline.name, "n_people": frame["id"][headline.limited].nunique()}
-    tables = {"associations": with_q_values(fitted), "health_limited": pd.DataFrame([limited])}
+    tables = {
+        "associations": joined_with_q_values(fitted),
+        "health_limited": pd.DataFrame([limited]),
+    }
     grouped = [outcome for outcome in outcomes if outcome.has_groups]
     if described := _describable(cohort, grouped):
         scored = frame.assign(predicted=headline.predicted).dropna(subset="predicted")
         tables["health_groups"] = _groups(scored, described)
     if grouped and yang:
-        tables["overfitting_errors"] = overfitting.errors(clocks)
+        tables["overfitting_errors"] = overfitting.errors_by_split(clocks)
         tables["overfitting_change"] = overfitting.change_from_stk_ba(clocks, grouped)
 
     facts = _facts(cohort, outcomes, omitted) | {

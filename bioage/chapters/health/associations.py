@@ -63,7 +63,7 @@ def associations(
     )
 
 
-def with_q_values(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def joined_with_q_values(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """Returns one table, with q-values over each clock's tests under each model.
 
     A clock without some markers counts with the whole clock, and a test on two scales counts once.

@@ -83,7 +83,7 @@ def _by_group(rows: pd.DataFrame, model: str) -> pd.DataFrame:
 
 
 def _odds_ratios(rows: pd.DataFrame, model: str, per: str) -> pd.DataFrame:
-    rows = find.main_rows(rows, model, per)
+    rows = find.summary_rows(rows, model, per)
     return rows[rows["measure"].eq("odds_ratio")].dropna(subset="estimate")
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from bioage.chapters.health import rows as find
-from bioage.chapters.health.printed import PrintedTables
+from bioage.chapters.health.printed import HealthTables
 from bioage.chapters.health.tables import (
     ADJUSTED,
     BIOLOGICAL_AGE,
@@ -20,9 +20,9 @@ from bioage.chapters.health.tables import (
 from bioage.documents import formats
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
+from bioage.stats.tidy import SIGNIFICANCE
 from bioage.tables.marks import mark_of
 
-FALSE_DISCOVERY = 0.05
 OVERDISPERSED = 1.2
 ALIKE = 0.01  # Yang et al. match their two clocks' test errors to within this share.
 
@@ -59,7 +59,7 @@ class Association:
     @property
     def is_fragile(self) -> bool:
         """Whether its interval excludes no association, though its q-value does not."""
-        return bool(self.estimate and self.estimate.is_clear and self.q >= FALSE_DISCOVERY)
+        return bool(self.estimate and self.estimate.is_clear and self.q >= SIGNIFICANCE)
 
     @property
     def share_lost(self) -> float:
@@ -72,12 +72,12 @@ class Association:
 class Findings(ChapterFindings):
     """Associations of the headline clock, and of a clock trained on death beside it."""
 
-    overdispersed, alike, false_discovery = OVERDISPERSED, ALIKE, FALSE_DISCOVERY
+    overdispersed, alike = OVERDISPERSED, ALIKE
 
     @cached_property
-    def printed(self) -> PrintedTables:
+    def printed(self) -> HealthTables:
         """The tables, arranged for the page."""
-        return PrintedTables(self.tables, self.facts, self.labels)
+        return HealthTables(self.tables, self.facts, self.labels)
 
     @property
     def second_clock(self) -> str | None:
@@ -93,7 +93,7 @@ class Findings(ChapterFindings):
         self, *kinds: str, clock: str | None = None, model: str = ADJUSTED
     ) -> list[Association]:
         """The main result for each outcome of these kinds, or of every kind."""
-        table = find.main_rows(self.tables["associations"], model)
+        table = find.summary_rows(self.tables["associations"], model)
         table = table[table["kind"].ne("count") | table["term"].ne(BIOLOGICAL_AGE)]
         return self._associations(table[table["kind"].isin(kinds)] if kinds else table, clock)
 
@@ -135,7 +135,7 @@ class Findings(ChapterFindings):
 
     def estimate_of(self, row: pd.Series) -> Estimate:
         """A row's estimate, without a unit."""
-        return find.estimate_of(row)
+        return find.association_estimate(row)
 
     @property
     def people_limited(self) -> str | None:
@@ -149,9 +149,10 @@ class Findings(ChapterFindings):
     def changed_without_limit(self) -> list[Association]:
         """The main results whose verdict differs when extreme values are left as they are."""
         table = find.without_circularity(self.tables["associations"], self.facts["headline"])
-        unlimited = find.main_rows(table, UNLIMITED).drop_duplicates("outcome")
+        unlimited = find.summary_rows(table, UNLIMITED).drop_duplicates("outcome")
         verdicts = {
-            row["outcome"]: find.estimate_of(row).direction for _, row in unlimited.iterrows()
+            row["outcome"]: find.association_estimate(row).direction
+            for _, row in unlimited.iterrows()
         }
         return [a for a in self.main() if verdicts.get(a.outcome, a.direction) != a.direction]
 
@@ -220,8 +221,8 @@ class Findings(ChapterFindings):
                     kind=whole["kind"],
                     term=whole["term"],
                     measure=whole["measure"],
-                    estimate=None if row["circular"] else find.estimate_of(row, unit),
-                    circular=find.estimate_of(whole, unit) if whole["circular"] else None,
+                    estimate=None if row["circular"] else find.association_estimate(row, unit),
+                    circular=find.association_estimate(whole, unit) if whole["circular"] else None,
                     q=row["q"],
                     n=row["n"],
                 )

@@ -6,14 +6,14 @@ from dataclasses import replace
 import pandas as pd
 
 from bioage.chapters.accuracy import accuracy_table, among
-from bioage.chapters.health.associations import associations, limited_age, with_q_values
+from bioage.chapters.health.associations import associations, joined_with_q_values, limited_age
 from bioage.chapters.health.outcomes import HealthOutcome
-from bioage.chapters.health.rows import differences, main_rows
+from bioage.chapters.health.rows import difference_rows, summary_rows
 from bioage.chapters.health.tables import ADJUSTED, STK_BA
 from bioage.clocks.clock_set import ClockSet
 
 
-def errors(clocks: ClockSet) -> pd.DataFrame:
+def errors_by_split(clocks: ClockSet) -> pd.DataFrame:
     """Returns the errors of the very ages that enter the regressions, in each split."""
     test = clocks.cohort.people["split"].eq("test")
     predictions: dict[tuple[str, ...], pd.Series] = {}
@@ -36,6 +36,6 @@ def change_from_stk_ba(clocks: ClockSet, outcomes: Sequence[HealthOutcome]) -> p
         # Both are limited already, so their difference is given nothing further to limit.
         difference = replace(scores, predicted=gap, unlimited=0 * gap)
         table = associations(clocks.cohort, difference, outcomes, [ADJUSTED])
-        tables.append(differences(main_rows(table)).assign(whole_clock=""))
+        tables.append(difference_rows(summary_rows(table)).assign(whole_clock=""))
     shown = ["clock", "outcome", "term", "estimate", "ci_low", "ci_high", "se", "p", "q", "n"]
-    return with_q_values(tables)[[*shown, "note"]]
+    return joined_with_q_values(tables)[[*shown, "note"]]

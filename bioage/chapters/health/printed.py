@@ -26,7 +26,7 @@ _TERM, _HEADING = Column("label", width=21), Column("heading")
 
 
 @dataclass(frozen=True)
-class PrintedTables:
+class HealthTables:
     """Each method returns one printed table."""
 
     tables: Mapping[str, pd.DataFrame]
@@ -75,7 +75,7 @@ class PrintedTables:
         table = find.without_circularity(self.tables["associations"], self.facts["headline"])
         models = list(table["model"].unique())
         main = pd.concat(
-            [table.iloc[:0], *(find.main_rows(table, model, per="unit") for model in models)]
+            [table.iloc[:0], *(find.summary_rows(table, model, per="unit") for model in models)]
         )
         lines = [
             self._line(
@@ -89,7 +89,7 @@ class PrintedTables:
 
     def other_clocks(self) -> PrintedTable:
         """Each other clock's main results, beside the headline's in the same participants."""
-        headline, main = self.facts["headline"], find.main_rows(self.tables["associations"])
+        headline, main = self.facts["headline"], find.summary_rows(self.tables["associations"])
         lines = []
         for _, part in main.groupby(_CONTRAST, sort=False):
             found = {row["clock"]: row for _, row in part.iterrows()}
@@ -184,5 +184,5 @@ class PrintedTables:
 def _cell(row: pd.Series | None) -> str:
     if row is None:
         return ""
-    estimate = find.estimate_of(row)
+    estimate = find.association_estimate(row)
     return estimate.cell + ("†" if row["circular"] and estimate.is_known else "")

@@ -20,7 +20,7 @@ _TERMS = {
 }
 
 
-def main_rows(table: pd.DataFrame, model: str = ADJUSTED, per: str = "sd") -> pd.DataFrame:
+def summary_rows(table: pd.DataFrame, model: str = ADJUSTED, per: str = "sd") -> pd.DataFrame:
     """Returns the rows that sum up each outcome. Slopes on biological age are `per` this."""
     term, unit = table["term"], table["per"]
     shape = term.eq("continuous") & unit.eq("sd")
@@ -37,12 +37,12 @@ def without_circularity(table: pd.DataFrame, *clocks: str) -> pd.DataFrame:
     return in_order.reset_index(drop=True)
 
 
-def differences(table: pd.DataFrame) -> pd.DataFrame:
+def difference_rows(table: pd.DataFrame) -> pd.DataFrame:
     """Returns the rows that are differences in biological age, and not slopes on it."""
     return table[table["term"].ne(BIOLOGICAL_AGE)]
 
 
-def estimate_of(row: pd.Series, unit: str = "") -> Estimate:
+def association_estimate(row: pd.Series, unit: str = "") -> Estimate:
     """Returns a row's estimate, with enough decimals to tell its interval's ends apart."""
     usual, width = 3 if row["per"] == "year" else 2, row["ci_high"] - row["ci_low"]
     digits = min(6, max(usual, math.ceil(-math.log10(width)))) if 0 < width < math.inf else usual

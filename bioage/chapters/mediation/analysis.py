@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioage.chapter import ChapterResult
-from bioage.chapters.exposure.models.clock_choice import ClockChoice
+from bioage.chapters.clock_choice import ClockChoice
 from bioage.chapters.mediation import tables
 from bioage.chapters.mediation.pathway import FOLLOWED_BEYOND, LONGEST_HORIZON, Pathway
 from bioage.chapters.per_sd import acceleration_sd

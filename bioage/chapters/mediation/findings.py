@@ -13,9 +13,9 @@ from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
 from bioage.documents.labels import Labels
 from bioage.documents.printed_tables import Column, N, PrintedTable, Q, with_interval
+from bioage.stats.tidy import SIGNIFICANCE
 
 EFFECTS = ("total", "direct", "indirect")
-SIGNIFICANT = 0.05
 
 
 def in_printed_units(effects: pd.DataFrame) -> pd.DataFrame:
@@ -93,7 +93,7 @@ class PathwayFindings:
     @property
     def interacts(self) -> bool:
         """Whether the data speak against the models' assumption of no interaction."""
-        return bool(self.p_interaction < SIGNIFICANT)
+        return bool(self.p_interaction < SIGNIFICANCE)
 
     @property
     def _outcome_row(self) -> pd.Series:

@@ -7,15 +7,15 @@ import pandas as pd
 from bioage.chapter import ChapterResult
 from bioage.chapters.headline import reported_clock
 from bioage.chapters.mortality import hazards, risk_factors
-from bioage.chapters.mortality.calibration import calibration
+from bioage.chapters.mortality.calibration import risk_calibration
 from bioage.chapters.mortality.followed import Acceleration, Followed, exposure_adjusted_for
-from bioage.chapters.mortality.hazards import with_q_values
+from bioage.chapters.mortality.hazards import with_hazard_q_values
 from bioage.chapters.mortality.one_endpoint import ChapterClocks, endpoint_result
 from bioage.chapters.mortality.rates import without_telling_sums
 from bioage.chapters.mortality.risk_scores import SHAPES, risk_folds
 from bioage.clocks import mortality
 from bioage.clocks.clock_set import ClockSet
-from bioage.clocks.scores import Scores
+from bioage.clocks.scores import Scores, each_once
 from bioage.cohort.frames import first_visits, nested_models
 from bioage.cohort.model import Cohort
 from bioage.documents.templates import message
@@ -59,7 +59,7 @@ def _mortality_clock(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     scores = clocks.get(mortality.MORTALITY)
     result = ChapterResult(facts={"mortality_clock": reported_clock(scores)}, scores=[scores])
     risks = scores.by_products["risks"]
-    table = calibration(Followed.of(cohort, cohort.death), risks)
+    table = risk_calibration(Followed.of(cohort, cohort.death), risks)
     if table.empty:
         result.needs["calibration"] = message("mortality", "too_short", years=min(risks.columns))
     else:
@@ -68,11 +68,8 @@ def _mortality_clock(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
 
 
 def _chapter_clocks(clocks: ClockSet, trained: list[Scores]) -> ChapterClocks:
-    leading = [each for each in (clocks.headline, clocks.trained_on_death, *trained) if each]
-    leading, compared = (
-        list({each.name: each for each in listed}.values())
-        for listed in (leading, [*leading, *clocks.beside])
-    )
+    leading = each_once([*clocks.leading, *trained])
+    compared = each_once([*leading, *clocks.beside])
     systems = clocks.systems
     accelerations = {
         each.name: Acceleration.of(clocks.cohort, each) for each in [*compared, *systems]
@@ -83,7 +80,7 @@ def _chapter_clocks(clocks: ClockSet, trained: list[Scores]) -> ChapterClocks:
 def _with_q_values(table: pd.DataFrame) -> pd.DataFrame:
     """Each family of tests spans the endpoints."""
     for p, q in {"p": "q", "c_gain_p": "c_gain_q"}.items():
-        table = with_q_values(table, p, q) if p in table else table
+        table = with_hazard_q_values(table, p, q) if p in table else table
     if "subgroup" in table:
         tests = table.drop_duplicates(["endpoint", "subgroup"])["p_interaction"]
         first_rows = pd.Series(q_values(tests), tests.index).reindex(table.index)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bioage.chapters.mortality.curves import round_times
 from bioage.chapters.mortality.followed import Acceleration, Followed
-from bioage.chapters.mortality.hazards import with_q_values
+from bioage.chapters.mortality.hazards import with_hazard_q_values
 from bioage.chapters.mortality.risk_scores import SHAPES, Additions, risk_scores
 from bioage.chapters.mortality.tables import AGE_AND_SEX, EVERYONE
 from bioage.chapters.mortality.tasks import run_tasks
@@ -56,7 +56,7 @@ class Discrimination:
             for acceleration in accelerations
             if len(members.rows) or split == "all"
         )
-        return with_q_values(with_q_values(table), "c_gain_p", "c_gain_q")
+        return with_hazard_q_values(with_hazard_q_values(table), "c_gain_p", "c_gain_q")
 
     def pairs(self, against: str) -> pd.DataFrame:
         """Return each other clock's C less that of `against`, in the people who have both."""

@@ -6,11 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from bioage.chapters.mortality.printed import PrintedTables
+from bioage.chapters.mortality.printed import MortalityTables
 from bioage.chapters.mortality.tables import COMMON, HAZARD_RATIO, WITH_ACCELERATION
 from bioage.cohort.endpoint import Endpoint
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
+from bioage.stats.tidy import SIGNIFICANCE
 from bioage.tables.marks import mark_of
 from bioage.tables.shape import POOLED, WITHHELD
 
@@ -26,9 +27,9 @@ class Findings(ChapterFindings):
         return [EndpointFindings(self, endpoint) for endpoint in self.results.endpoints]
 
     @cached_property
-    def printed(self) -> PrintedTables:
+    def printed(self) -> MortalityTables:
         """The chapter's tables, arranged for the page."""
-        return PrintedTables(self.tables, self.facts, self.labels)
+        return MortalityTables(self.tables, self.facts, self.labels)
 
     @property
     def headline(self) -> str:
@@ -66,9 +67,8 @@ class Findings(ChapterFindings):
         """How many groups' intervals held their predicted risk, and of how many."""
         groups = self.tables["mortality_calibration"].dropna(subset=["predicted", "ci_low"])
         groups = groups[groups["group"].ne(POOLED)]
-        return int(groups["predicted"].between(groups["ci_low"], groups["ci_high"]).sum()), len(
-            groups
-        )
+        is_held = groups["predicted"].between(groups["ci_low"], groups["ci_high"])
+        return int(is_held.sum()), len(groups)
 
 
 @dataclass(frozen=True)
@@ -117,9 +117,9 @@ class EndpointFindings:
 
     def fitted(self, **keys: str) -> dict[Any, Any]:
         """Return a row of hazard_ratios.csv: by default the primary estimate, for one SD."""
-        usual = {"clock": self.chapter.headline, "model": self.chapter.last_model, "per": "sd"}
-        usual |= {"sample": COMMON, "measure": HAZARD_RATIO}
-        return self.row("hazard_ratios", **usual | keys) or _NO_ESTIMATE | {"p": float("nan")}
+        primary = {"clock": self.chapter.headline, "model": self.chapter.last_model, "per": "sd"}
+        primary |= {"sample": COMMON, "measure": HAZARD_RATIO}
+        return self.row("hazard_ratios", **primary | keys) or _NO_ESTIMATE | {"p": float("nan")}
 
     def ratio(self, **keys: str) -> Estimate:
         """Return the ratio in the row that `fitted` finds."""
@@ -147,7 +147,7 @@ class EndpointFindings:
     def changing_ratios(self) -> list[str]:
         """The clocks whose hazard ratio changed during follow-up."""
         tests = self.rows("proportional_hazards")
-        return tests["clock"][tests["q"].lt(0.05)].tolist()
+        return tests["clock"][tests["q"].lt(SIGNIFICANCE)].tolist()
 
     def gain(self, clock: str, split: str = POOLED, column: str = "c_gain_spline") -> Estimate:
         """Return a clock's gain in C-index as a spline, or another `column` of mortality.csv."""
@@ -175,7 +175,7 @@ class EndpointFindings:
         """The subgroups that were `tested` for interaction, and those that `differed`."""
         tests = self.rows("hazard_subgroups").dropna(subset="q_interaction")
         tests = tests.drop_duplicates("subgroup")
-        differed = tests["subgroup"][tests["q_interaction"].lt(0.05)]
+        differed = tests["subgroup"][tests["q_interaction"].lt(SIGNIFICANCE)]
         return {"tested": tests["subgroup"].tolist(), "differed": differed.tolist()}
 
     def exposure_terms(self, exposure: str) -> list[str]:

@@ -33,7 +33,7 @@ _COLUMNS = [
 def hazard_ratios(followed: Followed, scores: Scores) -> pd.DataFrame:
     """Return a clock's ratios for a year and an SD, under every model, as in hazard_ratios.csv."""
     acceleration = Acceleration.of(followed.cohort, scores)
-    return with_q_values(nested_ratios(followed, acceleration))
+    return with_hazard_q_values(nested_ratios(followed, acceleration))
 
 
 def nested_ratios(followed: Followed, acceleration: Acceleration) -> pd.DataFrame:
@@ -127,7 +127,7 @@ def labelled(table: pd.DataFrame, followed: Followed, acceleration: Acceleration
     return table.assign(**keys)[[*keys, *table.columns.drop(list(keys), errors="ignore")]]
 
 
-def with_q_values(table: pd.DataFrame, p: str = "p", q: str = "q") -> pd.DataFrame:
+def with_hazard_q_values(table: pd.DataFrame, p: str = "p", q: str = "q") -> pd.DataFrame:
     """Return the table with q-values after its p-values, within each family of tests."""
     families = [key for key in ("sample", "measure", "per", "split", "shape") if key in table]
     values = table.groupby(families)[p].transform(q_values) if families else q_values(table[p])

@@ -30,7 +30,7 @@ _SPLITS = {"cv": "Training set, cross-validated", "test": "Test set"}
 
 
 @dataclass(frozen=True)
-class PrintedTables:
+class MortalityTables:
     """Each method returns one table. One whose analysis did not run has no rows."""
 
     tables: Mapping[str, pd.DataFrame]

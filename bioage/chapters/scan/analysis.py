@@ -20,6 +20,7 @@ from bioage.stats.halves import halves
 from bioage.stats.ranks import q_values
 from bioage.stats.scan import FEWEST_DIFFERING, scan
 from bioage.stats.terms import Adjusters
+from bioage.stats.tidy import SIGNIFICANCE
 from bioage.study.questions import Variable
 from bioage.tables.shape import POOLED
 
@@ -36,9 +37,9 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     scanner = _Scanner(cohort, analysis_frame(cohort).astype({"sex": "category"}), design)
     ingredients = scanned_ingredients(cohort)
     # Clocks that the study didn't ask for are left out, as each is a whole scan.
-    wanted = [*(clocks.all if study.clocks else [clocks.headline]), *filter(None, [on_death])]
+    wanted = clocks.reported if study.clocks else clocks.leading
     scans, replications = [], []
-    for scores in {scores.name: scores for scores in wanted}.values():
+    for scores in wanted:
         circular = {n: each for n, each in ingredients.items() if scores.clock.markers_among(each)}
         versions = versions_without(clocks, scores, circular)
         table = scanner.per_unit([(scores, study.scan), *versions])
@@ -62,7 +63,7 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
         "units": {scores.name: scores.clock.unit for scores in wanted},
         "halved": "psu" if design.psu else "family" if "family" in cohort.people else "person",
         "fewest": scanner.fewest,
-        "false_discovery_rate": tables.FALSE_DISCOVERY_RATE,
+        "false_discovery_rate": SIGNIFICANCE,
         "own_weights": any(study.variables.get(name, Variable()).weight for name in study.scan),
     }
     return ChapterResult(found, facts)
@@ -125,7 +126,7 @@ def _replication(
         table = table.drop(columns="sd").merge(tested[[*_KEYS, "sd"]], on=_KEYS)
         table = table.assign(half=half, q=q_values(table["p"]))
         found.append(table)
-        tested = table[table["q"] < tables.FALSE_DISCOVERY_RATE]
+        tested = table[table["q"] < SIGNIFICANCE]
     return found
 
 
@@ -135,10 +136,8 @@ def _verdicts(by_half: list[pd.DataFrame]) -> pd.DataFrame:
         return pd.DataFrame(columns=[*_KEYS, "replication"])
     first = by_half[0].set_index(_KEYS).dropna(subset="q")
     second = by_half[-1].set_index(_KEYS).reindex(first.index)
-    discovered = first["q"] < tables.FALSE_DISCOVERY_RATE
-    again = (second["q"] < tables.FALSE_DISCOVERY_RATE) & (
-        second["estimate"] * first["estimate"] > 0
-    )
+    discovered = first["q"] < SIGNIFICANCE
+    again = (second["q"] < SIGNIFICANCE) & (second["estimate"] * first["estimate"] > 0)
     verdict = np.select(
         [~discovered, again], [tables.NOT_DISCOVERED, tables.REPLICATED], tables.NOT_REPLICATED
     )

@@ -14,6 +14,7 @@ from bioage.chapters.scan.findings import conclusive
 from bioage.documents.figures.registry import figure
 from bioage.documents.figures.theme import BLUE, GREY, VERMILION, legend_above, panels
 from bioage.documents.labels import Labels
+from bioage.stats.tidy import SIGNIFICANCE
 
 MOST_NAMED = 8
 _LINE = 0.05  # The height of a name, as a share of the axis.
@@ -26,7 +27,7 @@ def scan_volcano(scan: pd.DataFrame, labels: Labels, facts: dict[str, Any]) -> F
     rows = conclusive(scan, clock)
     if rows.empty:
         return None
-    rate = tables.FALSE_DISCOVERY_RATE
+    rate = SIGNIFICANCE
     palette = {f"q ≥ {rate:g}": GREY, f"q < {rate:g}": BLUE, f"q < {rate:g}, replicated": VERMILION}
     discovered = rows["q"] < rate
     kind = discovered * (1 + rows["replication"].eq(tables.REPLICATED))

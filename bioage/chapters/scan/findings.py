@@ -9,6 +9,7 @@ from bioage.documents import formats
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
 from bioage.documents.printed_tables import Column, N, P, PrintedTable, Q, with_interval
+from bioage.stats.tidy import SIGNIFICANCE
 
 MOST_PRINTED = 25
 
@@ -35,7 +36,7 @@ class Findings(ChapterFindings):
     def discoveries_on(self, clock: str) -> pd.DataFrame:
         """The same for any clock that was scanned."""
         rows = conclusive(self.tables["scan"], clock)
-        return rows[rows["q"] < tables.FALSE_DISCOVERY_RATE]
+        return rows[rows["q"] < SIGNIFICANCE]
 
     def shared_with(self, clock: str) -> int:
         """How many of the discoveries are also that clock's, in the same direction."""

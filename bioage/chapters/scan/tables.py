@@ -2,7 +2,6 @@
 
 from bioage.tables.shape import ESTIMATE_COLUMNS, ResultTable
 
-FALSE_DISCOVERY_RATE = 0.05
 HALVES = ("discovery", "replication")
 REPLICATED, NOT_REPLICATED, NOT_DISCOVERED = "replicated", "not replicated", "not discovered"
 

@@ -38,7 +38,7 @@ class HistogramNetwork(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, age: np.ndarray) -> "HistogramNetwork":
-        from bioage.clocks.networks.training import train
+        from bioage.clocks.networks.training import train_network
 
         youngest, oldest = np.floor(age.min()) - 2, np.ceil(age.max()) + 2
         self.ages_ = np.linspace(youngest, oldest, _AGE_BINS)
@@ -49,7 +49,9 @@ class HistogramNetwork(RegressorMixin, BaseEstimator):
         schedule = schedule_for(len(inputs), self.epochs, self.rate, decay)
         seeds = np.random.default_rng(self.random_state).integers(2**31, size=self.copies)
         filled = padded(inputs, shape.inputs)
-        self.weights_ = [train(shape, schedule, filled, blurred, int(seed)) for seed in seeds]
+        self.weights_ = [
+            train_network(shape, schedule, filled, blurred, int(seed)) for seed in seeds
+        ]
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
@@ -84,7 +86,7 @@ class AutoencoderImputer(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "AutoencoderImputer":
-        from bioage.clocks.networks.training import BATCH, train
+        from bioage.clocks.networks.training import BATCH, train_network
 
         inputs = inputs[sample_rows(len(inputs), self.steps * BATCH, self.random_state)]
         inputs = inputs.astype("f4")
@@ -92,7 +94,9 @@ class AutoencoderImputer(TransformerMixin, BaseEstimator):
         shape = Shape("plain", 2 * width, self.hidden, width, "reconstruction")
         epochs = min(60, max(1, self.steps * BATCH // len(inputs)))
         schedule = schedule_for(len(inputs), epochs, rate=0.02, decay=0.02)
-        self.weights_ = train(shape, schedule, inputs, inputs, self.random_state, _hide_some)
+        self.weights_ = train_network(
+            shape, schedule, inputs, inputs, self.random_state, _hide_some
+        )
         return self
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:

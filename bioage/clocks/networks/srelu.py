@@ -45,7 +45,7 @@ class _SReLUNetwork(BaseEstimator):
         self.random_state = random_state
 
     def _train(self, inputs: np.ndarray, target: np.ndarray) -> None:
-        from bioage.clocks.networks.training import outputs, train
+        from bioage.clocks.networks.training import outputs, train_network
 
         self.shape_ = Shape(
             "srelu", padded_width(inputs.shape[1], 32), self.hidden, 1, self._loss, self.dropout
@@ -63,7 +63,7 @@ class _SReLUNetwork(BaseEstimator):
             optimiser=self.optimiser, patience=max(5, self.epochs // 2), tolerance=TOLERANCE,
         )  # fmt: skip
         learning = inputs[~watched], target[~watched, None].astype("f4")
-        self.weights_ = train(
+        self.weights_ = train_network(
             self.shape_, schedule, *learning, self.random_state, validation_loss=validation_loss
         )
 

@@ -79,7 +79,7 @@ class _Compiled:
 _compiled = cache(_Compiled)
 
 
-def train(
+def train_network(
     shape: Shape,
     schedule: Schedule,
     inputs: np.ndarray,

@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 
 from bioage.cohort.nhanes.cycles import Cycle, pooled_weight, spans
-from bioage.cohort.nhanes.files import Source, read_file, read_labels
+from bioage.cohort.nhanes.files import Source, read_file, read_variable_labels
 from bioage.cohort.nhanes.harmonise import Harmonised
 from bioage.cohort.nhanes.variables import variable_map
 from bioage.errors import BioageError
@@ -68,7 +68,7 @@ def add_variables(
             gaps.append(f"{cycle.label}: no {request.names[0]}, as {absent} was not found.")
             continue
         with_file.append(cycle)
-        frame, labels = read_file(path).reindex(adults), read_labels(path)
+        frame, labels = read_file(path).reindex(adults), read_variable_labels(path)
         offered |= set(frame.columns)
         for column, name in _matching(request, frame).items():
             variable = found.setdefault(column, _Found())

@@ -82,7 +82,7 @@ def read_file(path: Path) -> pd.DataFrame:
     return frame
 
 
-def read_labels(path: Path) -> dict[str, str]:
+def read_variable_labels(path: Path) -> dict[str, str]:
     """Return CDC's label for each variable of a transport file that `read_file` has accepted."""
     with pd.read_sas(path, format="xport", encoding="latin-1", iterator=True) as reader:
         return {

@@ -226,7 +226,7 @@ def test_sites_that_differ_only_in_age_and_sex_have_no_jump():
     sbp = cohort.measured["sbp"]
     assert sbp[older_men].mean() - sbp[~older_men].mean() > jumps.SMALLEST_JUMP * sbp.std()
 
-    result = jumps.check(cohort)
+    result = jumps.check_for_jumps(cohort)
     assert result.tables["marker_jumps"]["p"].count() == 25
     assert not result.tables["marker_jumps"]["flagged"].any()
     assert not result.cautions

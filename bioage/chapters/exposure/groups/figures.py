@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bioage.chapters.exposure.groups.findings import NOT_MARKERS, select
+from bioage.chapters.exposure.groups.findings import NOT_MARKERS, pooled_rows
 from bioage.documents import formats
 from bioage.documents.figures.plots import SYMBOLS, forest, forest_height
 from bioage.documents.figures.registry import figure
@@ -159,7 +159,7 @@ def exposure_dose(exposure_dose: pd.DataFrame, facts: Facts, labels: Labels) -> 
 def _first(table: pd.DataFrame, facts: Facts, **keys: Any) -> pd.DataFrame:
     """The first exposure's rows under its leading clock, unless `keys` say otherwise."""
     name, ran = next(iter(facts["groups"].items()))
-    return select(table, **{"exposure": name, "clock": ran["clock"]} | keys)
+    return pooled_rows(table, **{"exposure": name, "clock": ran["clock"]} | keys)
 
 
 def _subgroup(rows: pd.DataFrame) -> pd.Series:

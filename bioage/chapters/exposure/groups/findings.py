@@ -12,16 +12,16 @@ from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
 from bioage.documents.labels import Labels
 from bioage.results import Results
+from bioage.stats.tidy import SIGNIFICANCE
 
-SIGNIFICANT = 0.05
 BALANCED = 0.1
-POOLED = {"sex": "all", "age_band": "all", "risk_group": "all"}
+POOLED_KEYS = {"sex": "all", "age_band": "all", "risk_group": "all"}
 NOT_MARKERS = ("remainder", "total")
 
 
-def select(table: pd.DataFrame, **keys: Any) -> pd.DataFrame:
+def pooled_rows(table: pd.DataFrame, **keys: Any) -> pd.DataFrame:
     """The pooled rows that have these keys. None leaves a key free."""
-    for name, value in (POOLED | keys).items():
+    for name, value in (POOLED_KEYS | keys).items():
         if name in table and value is not None:
             table = table[table[name] == value]
     return table
@@ -43,7 +43,7 @@ class GroupFindings(ChapterFindings):
     def select(self, table: str, /, **keys: Any) -> pd.DataFrame:
         """This exposure's pooled rows under its leading clock, unless `keys` say otherwise."""
         own_keys = {"exposure": self.exposure.name, "clock": self.clock}
-        return select(self.tables[table], **own_keys | keys)
+        return pooled_rows(self.tables[table], **own_keys | keys)
 
     def effects(self, measure: str, model: str = "adjusted", **keys: Any) -> pd.DataFrame:
         """Rows of exposure_effect.csv."""
@@ -85,7 +85,7 @@ class GroupFindings(ChapterFindings):
 
     def shift_is_rejected(self, level: str) -> bool:
         """Whether the data contradict one shift in age for all ages and both sexes."""
-        return bool(self.effect(level, "equivalent_years")["p_constant"] < SIGNIFICANT)
+        return bool(self.effect(level, "equivalent_years")["p_constant"] < SIGNIFICANCE)
 
     def trend(self, level: str) -> pd.Series:
         """The gap's change for each decade, with `p_any_shape`."""
@@ -93,7 +93,7 @@ class GroupFindings(ChapterFindings):
 
     def varies_with_age(self, level: str) -> bool:
         """Whether the test of any change with age rejects."""
-        return bool(self.trend(level)["p_any_shape"] < SIGNIFICANT)
+        return bool(self.trend(level)["p_any_shape"] < SIGNIFICANCE)
 
     def bands(self, level: str, direction: str | None = None) -> dict[str, Estimate]:
         """The gap in each age band that has one, or only in those where it has this direction."""
@@ -157,7 +157,7 @@ class GroupFindings(ChapterFindings):
     def clear_parts(self, level: str, sign: int) -> pd.Series:
         """The markers' parts in the gap that are clearly of this sign, largest first."""
         parts = self.select("exposure_markers", level=level).set_index("marker")
-        clear = parts.loc[parts["q"].lt(SIGNIFICANT) & (sign * parts["estimate"] > 0), "estimate"]
+        clear = parts.loc[parts["q"].lt(SIGNIFICANCE) & (sign * parts["estimate"] > 0), "estimate"]
         return clear.sort_values(key=abs, ascending=False)
 
     def parts_cancel(self, level: str) -> bool:

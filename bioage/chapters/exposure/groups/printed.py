@@ -6,14 +6,14 @@ import pandas as pd
 
 from bioage.chapters.exposure.groups.findings import (
     NOT_MARKERS,
-    POOLED,
-    SIGNIFICANT,
+    POOLED_KEYS,
     GroupFindings,
 )
 from bioage.documents import formats
 from bioage.documents.printed_tables import Column, N, P, PrintedTable, Q, beside, with_interval
+from bioage.stats.tidy import SIGNIFICANCE
 
-_SUBGROUPS = list(POOLED)
+_SUBGROUPS = list(POOLED_KEYS)
 _KEY = ["level", *_SUBGROUPS]
 _COUNTS = [
     Column("n_exposed", "n, exposed", formats.count, width=14),
@@ -51,7 +51,7 @@ class PrintedGroups(GroupFindings):
     def doubted_shifts(self) -> list[str]:
         """The levels and subgroups of `printed_gaps` in which one shift fits poorly."""
         shifts = self.effects("equivalent_years", sex=None, age_band=None).dropna(subset="estimate")
-        doubted = self._by_level(shifts[shifts["p_constant"] < SIGNIFICANT])
+        doubted = self._by_level(shifts[shifts["p_constant"] < SIGNIFICANCE])
         return [
             f"{level} ({', '.join(rows['subgroup'].str.lower())})"
             for level, rows in doubted.groupby("level", sort=False)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from bioage.chapter import ChapterResult
+from bioage.chapters.clock_choice import ClockChoice
 from bioage.chapters.exposure.models import imputed, joint
-from bioage.chapters.exposure.models.clock_choice import ClockChoice
 from bioage.chapters.exposure.models.estimates import (
     curve,
     level_sizes,

@@ -8,8 +8,8 @@ from bioage.chapters.exposure.models.tables import GAP, NONLINEARITY, ODDS, UNIT
 from bioage.cohort.exposure import Exposure
 from bioage.documents.estimate import Estimate
 from bioage.documents.findings import ChapterFindings
+from bioage.stats.tidy import SIGNIFICANCE
 
-SIGNIFICANCE = 0.05
 MOST_DECIMALS = 6
 
 

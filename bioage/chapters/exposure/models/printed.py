@@ -16,7 +16,9 @@ PEOPLE = Column("n_people", "Participants", formats.count)
 _GAP = Column("cell", "Difference (95% CI)")
 
 
-def nested_models(found: ExposureFindings, clocks: list[str], measure: str = GAP) -> PrintedTable:
+def models_side_by_side(
+    found: ExposureFindings, clocks: list[str], measure: str = GAP
+) -> PrintedTable:
     """Return the terms under each of these clocks, with the models side by side.
 
     The counts, p-values and q-values are the last model's.
@@ -61,7 +63,7 @@ def imputed(found: ExposureFindings) -> PrintedTable:
     )
 
 
-def subgroups(found: ExposureFindings) -> PrintedTable:
+def subgroup_table(found: ExposureFindings) -> PrintedTable:
     """Return the leading clock's estimates in each subgroup, with the tests of interaction."""
     rows = _with_cells(found.rows("exposure_subgroups", clock=found.leading))
     for test in ("p", "q"):

@@ -38,7 +38,7 @@ def train_networks(clocks: ClockSet, exposure: Exposure) -> ChapterResult:
     if not ranking.fitted:
         return ChapterResult(needs=dict.fromkeys(ANALYSES, too_few))
     sets = nested_sets(list(ranking.markers["marker"]), clocks.features[folds.learnable])
-    result = ChapterResult(tables=markers.tables(clocks, ranking, sets, folds, exposed))
+    result = ChapterResult(tables=markers.marker_tables(clocks, ranking, sets, folds, exposed))
     result.facts["ranking"] = BinnedForest().get_params() | {
         "asked": forests,
         "planned": ranking.planned,
@@ -83,7 +83,7 @@ def _add_networks(
 
     result.tables |= {"network_accuracy": measures} | compared.confusions(preferred)
     result.tables["network_density"] = compared.density(preferred)
-    result.tables |= reliance.tables(preferred)
+    result.tables |= reliance.reliance_tables(preferred)
     if "classifier" in preferred:
         result.tables["classifier_calibration"] = compared.calibration(preferred["classifier"])
     if searches:

@@ -15,7 +15,7 @@ from bioage.stats.ranks import bicor, q_values
 _ESTIMATE = ["estimate", "ci_low", "ci_high", "n"]
 
 
-def tables(
+def marker_tables(
     clocks: ClockSet,
     ranking: Ranking,
     sets: dict[str, MarkerSet],

@@ -12,7 +12,7 @@ from bioage.stats.tidy import Row, interval
 _ESTIMATE = ["estimate", "ci_low", "ci_high", "n"]
 
 
-def tables(preferred: dict[str, Network]) -> dict[str, pd.DataFrame]:
+def reliance_tables(preferred: dict[str, Network]) -> dict[str, pd.DataFrame]:
     """Each network's importances, and its dependence on the inputs that are yes or no."""
     importance = [_importance(network) for network in preferred.values()]
     found = {"network_importance": pd.concat(importance, ignore_index=True)}

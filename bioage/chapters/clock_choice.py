@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bioage.clocks.clock_set import ClockSet
-from bioage.clocks.scores import Scores
+from bioage.clocks.scores import Scores, each_once
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class ClockChoice:
         on_death = clocks.trained_on_death
         everyone: dict[str, Scores] = {}
         versions, circular = {}, {}
-        for scores in [*clocks.all, *filter(None, [on_death])]:
+        for scores in clocks.reported:
             version = clocks.without(scores, ingredients, subject) or scores
             versions[scores.name] = version
             everyone |= {scores.name: scores, version.name: version}
@@ -46,8 +46,7 @@ class ClockChoice:
     @property
     def main(self) -> list[Scores]:
         """The headline, the leading clock and the one trained on death, each once."""
-        chosen = [self.all[0], self.leading, *filter(None, [self.on_death])]
-        return list({scores.name: scores for scores in chosen}.values())
+        return each_once([self.all[0], self.leading, self.on_death])
 
     @property
     def facts(self) -> dict[str, Any]:
