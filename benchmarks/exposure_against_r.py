@@ -22,7 +22,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from bioage.chapters.exposure.models import imputed
-from bioage.chapters.exposure.models.analysis import analyse
+from bioage.chapters.exposure.models.analysis import fit_exposure_models
 from bioage.chapters.exposure.models.estimates import CURVE_POINTS
 from bioage.chapters.exposure.models.participants import ExposureData
 from bioage.chapters.exposure.models.sensitivity import already_ill
@@ -67,7 +67,7 @@ def hazard_tables(clocks: ClockSet) -> dict[str, pd.DataFrame]:
 def our_results(clocks: ClockSet) -> tuple[pd.DataFrame, dict[str, float]]:
     """Return our rows under R's keys, with ratios as logarithms, and the CPU seconds taken."""
     started = time.process_time()
-    tables = analyse(clocks.cohort, clocks).tables
+    tables = fit_exposure_models(clocks.cohort, clocks).tables
     seconds = {"exposure": time.process_time() - started}
     tables |= hazard_tables(clocks)
     seconds["hazards"] = time.process_time() - started - seconds["exposure"]

@@ -1,6 +1,7 @@
 """The package's layers, as docs/architecture.md gives them."""
 
 import ast
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -51,13 +52,30 @@ def test_no_import_is_circular():
     assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(IMPORTS)
 
 
-def test_every_public_function_and_class_has_a_docstring():
+def public_definitions(parent):
+    return [
+        node
+        for node in parent.body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and not node.name.startswith("_")
+    ]
+
+
+def test_every_public_function_class_and_method_has_a_docstring():
     lacking = [
-        f"{module}.{node.name}"
+        f"{module}: {node.name}"
         for module, tree in MODULES.items()
-        for node in tree.body
-        if isinstance(node, ast.FunctionDef | ast.ClassDef)
-        and not node.name.startswith("_")
-        and not ast.get_docstring(node)
+        for outer in public_definitions(tree)
+        for node in [outer, *(public_definitions(outer) if isinstance(outer, ast.ClassDef) else [])]
+        if not ast.get_docstring(node)
     ]
     assert lacking == []
+
+
+def test_no_two_classes_share_a_name_but_each_chapters_findings():
+    names = Counter(
+        node.name
+        for tree in MODULES.values()
+        for node in public_definitions(tree)
+        if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1] == ["Findings"]

@@ -130,8 +130,8 @@ def _assemble(fits: list[_FoldFit], folds: Folds) -> CrossFit:
     for fold, fit in enumerate(fits):
         scores = np.full(shape, np.nan)
         scores[fit.rows] = fit.scores
-        own, seen = folds.fold == fold, _shown_again(folds, fold)
-        predicted[own] = scores[own]
+        in_fold, seen = folds.fold == fold, _shown_again(folds, fold)
+        predicted[in_fold] = scores[in_fold]
         predicted[folds.test] += scores[folds.test] / folds.count
         in_sample[seen] = scores[seen]
     return CrossFit(

@@ -56,6 +56,7 @@ class Restorer(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, both: np.ndarray, target: Any = None) -> "Restorer":
+        """Fit the imputer to the rows with holes, and return self."""
         holed, _ = np.hsplit(both, 2)
         preparation = Preparation(self.imputer, StandardScaler())
         self.preparation_ = seeded_clone(preparation, self.random_state).fit(holed)
@@ -63,6 +64,7 @@ class Restorer(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, both: np.ndarray) -> np.ndarray:
+        """Return each row's errors in its holes, and the counts that they are averaged over."""
         holed, whole = np.hsplit(both, 2)
         truth = self.preparation_.scaler_.transform(whole)
         error = self.preparation_.transform(holed) - truth

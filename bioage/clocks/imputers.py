@@ -22,10 +22,12 @@ class MeanImputer(TransformerMixin, BaseEstimator):
     """Fills each gap with that marker's mean."""
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "MeanImputer":
+        """Learn each marker's mean, and return self."""
         self.means_ = _means(inputs)
         return self
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the inputs with their gaps filled."""
         return np.where(np.isnan(inputs), self.means_, inputs).astype(inputs.dtype)
 
 
@@ -50,6 +52,7 @@ class RoundRobinImputer(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "RoundRobinImputer":
+        """Learn every round's regressions, and return self."""
         inputs = inputs[sample_rows(len(inputs), self.max_rows, self.random_state)]
         rng = np.random.default_rng(self.random_state)
         width = inputs.shape[1]
@@ -84,6 +87,7 @@ class RoundRobinImputer(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the inputs with their gaps filled by replaying those rounds."""
         rng = np.random.default_rng(self.random_state)
         filled, gaps = self._start(inputs)
         for turn in range(len(self.weights_)):
@@ -145,6 +149,7 @@ class MiceImputer(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "MiceImputer":
+        """Fit each chain, and return self."""
         seeds = np.random.default_rng(self.random_state).integers(2**31, size=self.chains)
         self.chains_ = [
             RoundRobinImputer(draw=True, max_rows=self.max_rows, random_state=int(seed)).fit(inputs)
@@ -153,6 +158,7 @@ class MiceImputer(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the inputs with their gaps filled."""
         drawn = sum(chain.transform(inputs) for chain in self.chains_) / self.chains
         return np.where(np.isnan(inputs), drawn, inputs)
 
@@ -171,6 +177,7 @@ class NeighbourImputer(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "NeighbourImputer":
+        """Keep a sample of donors, choose K by hiding known values, and return self."""
         rng = np.random.default_rng(self.random_state)
         self.means_ = _means(inputs)
         donors = (inputs[rng.permutation(len(inputs))[: self.max_rows]] - self.means_).astype("f4")
@@ -184,6 +191,7 @@ class NeighbourImputer(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the inputs with their gaps filled."""
         missing = np.isnan(inputs)
         rows = missing.any(axis=1)
         filled = inputs.copy()

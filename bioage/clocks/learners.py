@@ -29,12 +29,15 @@ class Size:
         return value * (self.rows / _TUNED_ROWS) ** power
 
     def leaves(self, tuned: int) -> int:
+        """Return the number of leaves in a tree, from the number that was tuned."""
         return int(np.clip(self.scaled(tuned, 0.5), 4, 96))
 
     def depth(self, tuned: int) -> int:
+        """Return the depth of a tree, from the depth that was tuned."""
         return max(2, round(np.log2(self.leaves(2**tuned))))
 
     def rate(self, tuned: float) -> float:
+        """Return the learning rate, from the rate that was tuned."""
         return min(self.scaled(tuned, 0.2), 1.3 * tuned)
 
 
@@ -60,11 +63,13 @@ class OnSample(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, age: np.ndarray) -> "OnSample":
+        """Fit a copy of the estimator to the sample, and return self."""
         rows = sample_rows(len(inputs), self.rows, self.random_state)
         self.model_ = seeded_clone(self.estimator, self.random_state).fit(inputs[rows], age[rows])
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return each row's predicted age."""
         return self.model_.predict(inputs)
 
 

@@ -30,6 +30,7 @@ class MarkerSet:
 
     @property
     def markers(self) -> list[str]:
+        """The core, then the reconstructed markers."""
         return [*self.core, *self.reconstructed]
 
     @property
@@ -39,9 +40,11 @@ class MarkerSet:
 
     @property
     def preparation(self) -> Preparation:
+        """An unfitted step that scales `inputs` and reconstructs their gaps."""
         return Preparation(Reconstruction(predictors=1 + len(self.core)))
 
     def has_core(self, features: pd.DataFrame) -> np.ndarray:
+        """Return whether each row has every marker of the core."""
         return features[list(self.core)].notna().all(axis=1).to_numpy()
 
 
@@ -80,6 +83,7 @@ class Reconstruction(TransformerMixin, BaseEstimator):
         self.predictors = predictors
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "Reconstruction":
+        """Learn each later column's regression, and return self."""
         core, others = np.hsplit(inputs, [self.predictors])
         self.slopes_ = np.zeros((others.shape[1], self.predictors))
         self.intercepts_ = np.zeros(others.shape[1])
@@ -92,9 +96,11 @@ class Reconstruction(TransformerMixin, BaseEstimator):
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the fitted values of the later columns, measured or not."""
         return inputs[:, : self.predictors] @ self.slopes_.T + self.intercepts_
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the inputs with their gaps filled."""
         filled = inputs.copy()
         others = filled[:, self.predictors :]
         np.copyto(others, self.predict(inputs), where=np.isnan(others))

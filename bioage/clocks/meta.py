@@ -22,6 +22,7 @@ class AdditiveBlend(RegressorMixin, BaseEstimator):
         self.max_rows = max_rows
 
     def fit(self, predictions: np.ndarray, age: np.ndarray) -> "AdditiveBlend":
+        """Fit the splines, tabulate them, and return self."""
         from pygam import LinearGAM
 
         rows = sample_rows(len(age), self.max_rows, seed=0)
@@ -40,6 +41,7 @@ class AdditiveBlend(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, predictions: np.ndarray) -> np.ndarray:
+        """Return each row's blend of the members' predictions."""
         terms = zip(predictions.T, self.grids_, self.curves_, strict=True)
         return self.intercept_ + np.sum([np.interp(*term) for term in terms], axis=0)
 

@@ -41,6 +41,7 @@ class Task:
     further_inputs: tuple[str, ...] = ()
 
     def inputs(self, marker_set: MarkerSet) -> list[str]:
+        """Return the network's input columns for this set of markers."""
         return [*marker_set.inputs, *self.further_inputs]
 
 
@@ -58,9 +59,9 @@ def _as_many(folds: Folds, model: Folds, seed: int) -> Folds:
     """A random sample of each fold's learnable rows, as large as the same fold of `model`."""
     chosen = np.zeros(len(folds.fold), dtype=bool)
     for fold in range(folds.count):
-        own = folds.fold == fold
-        rows = np.flatnonzero(folds.learnable & own)
-        chosen[rows[sample_rows(len(rows), (model.learnable & own).sum(), seed + fold)]] = True
+        in_fold = folds.fold == fold
+        rows = np.flatnonzero(folds.learnable & in_fold)
+        chosen[rows[sample_rows(len(rows), (model.learnable & in_fold).sum(), seed + fold)]] = True
     return folds.learning_from(chosen)
 
 
@@ -104,8 +105,8 @@ def fit_tasks(
     All jobs go to the workers in one batch, as one job's five folds would leave cores idle.
     """
     items = [
-        (task, own, np.ascontiguousarray(table[task.inputs(own)], dtype=float))
-        for task, own, table in jobs
+        (task, marker_set, np.ascontiguousarray(table[task.inputs(marker_set)], dtype=float))
+        for task, marker_set, table in jobs
     ]
     return runner.each("Training the paper's networks", _fit_task, (runner.seed,), items)
 

@@ -66,13 +66,16 @@ class PaperClocks:
         others = self._estimators([name for name in LEARNERS if name not in fits])
         fits |= self._cross_fit("Training the learners", others, self._preparation)
         ordered = {name: fits[name] for name in LEARNERS}
-        if theirs := self.training.user_learners:
+        if user_learners := self.training.user_learners:
             # The cache can't tell when a user's own code changes.
-            ordered |= self._cross_fit("Training your learners", theirs, self._preparation, False)
+            ordered |= self._cross_fit(
+                "Training your learners", user_learners, self._preparation, False
+            )
         return ordered
 
     @cached_property
     def members(self) -> list[str]:
+        """The names of STK-BA's members: the learners with the least squared error."""
         errors = {name: self._squared_errors(fit).mean() for name, fit in self.learners.items()}
         return sorted(errors, key=errors.__getitem__)[:MEMBERS]
 
@@ -86,6 +89,7 @@ class PaperClocks:
 
     @cached_property
     def overfitted(self) -> dict[str, Overfitted]:
+        """The two XGB-BA clocks, by name."""
         training, booster = self.training, self._estimators(["xgboost"])["xgboost"]
         return overfitted_pair(
             training.runner, booster, self._preparation, self.inputs, training.age, training.folds

@@ -26,13 +26,16 @@ class Preparation(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "Preparation":
+        """Fit the scaler and the imputer, ignoring `target`, and return self."""
         self._fit(inputs)
         return self
 
     def fit_transform(self, inputs: np.ndarray, target: Any = None) -> np.ndarray:
+        """Fit as `fit` does, and return the same rows scaled and filled."""
         return self._fill(self._fit(inputs))
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the inputs scaled and filled."""
         return self._fill(self.scaler_.transform(inputs).astype("f4", copy=False))
 
     def _fit(self, inputs: np.ndarray) -> np.ndarray:

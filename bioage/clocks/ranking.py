@@ -45,6 +45,7 @@ class BinnedForest(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, age: np.ndarray) -> "BinnedForest":
+        """Grow the forest, and return self."""
         import lightgbm
 
         rows = sample_rows(len(inputs), self.max_rows, self.random_state)
@@ -67,6 +68,7 @@ class BinnedForest(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return each row's predicted age."""
         return np.asarray(self.booster_.predict(inputs, num_threads=1))
 
 
@@ -149,14 +151,14 @@ def _terms(
     sex = inputs.shape[1] - 1
     terms = np.full((len(plans), sex), np.nan)
     for row, (subset, held_out, seed) in enumerate(plans):
-        own = inputs[:, [*subset, sex]]
-        complete = ~np.isnan(own).any(axis=1)
+        chosen = inputs[:, [*subset, sex]]
+        complete = ~np.isnan(chosen).any(axis=1)
         learn, judge = complete & (fold != held_out), np.flatnonzero(complete & (fold == held_out))
         if learn.sum() < FEWEST_TO_LEARN or len(judge) < FEWEST_TO_JUDGE:
             continue
-        model = seeded_clone(forest, seed).fit(own[learn], age[learn])
+        model = seeded_clone(forest, seed).fit(chosen[learn], age[learn])
         judge = judge[sample_rows(len(judge), JUDGED_ROWS, seed)]
-        rises = PermutationImportance(JUDGED_ROWS)(model, own[judge], age[judge], seed)
-        if mae := np.abs(model.predict(own[judge]) - age[judge]).mean():
+        rises = PermutationImportance(JUDGED_ROWS)(model, chosen[judge], age[judge], seed)
+        if mae := np.abs(model.predict(chosen[judge]) - age[judge]).mean():
             terms[row, list(subset)] = rises[:-1] / mae
     return terms

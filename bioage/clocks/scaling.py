@@ -15,6 +15,7 @@ class MarkerScaler(TransformerMixin, BaseEstimator):
     """Roughly logs each marker, standardises it, and bends extremes towards ±4 SD. Gaps stay."""
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "MarkerScaler":
+        """Learn each marker's scale from its measured values, and return self."""
         # Marker by marker on the values present, as a rare marker may have none in a fold.
         present = [column[~np.isnan(column)] for column in inputs.T]
         summaries = np.array([_summarise(values) for values in present])
@@ -22,6 +23,7 @@ class MarkerScaler(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the scaled markers."""
         z = ((np.arcsinh(inputs / self.knee_) - self.centre_) / self.spread_).astype(np.float32)
         return z / np.sqrt(1 + (z / _SOFT_LIMIT) ** 2)
 

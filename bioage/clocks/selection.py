@@ -14,6 +14,7 @@ class LassoThenPearson(TransformerMixin, BaseEstimator):
     """Sets rejected markers to zero, so that every fold's inputs keep one shape."""
 
     def fit(self, inputs: np.ndarray, age: np.ndarray) -> "LassoThenPearson":
+        """Keep the markers that pass both the Lasso and Pearson's test, and return self."""
         from scipy.stats import pearsonr
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LassoCV, lasso_path
@@ -38,6 +39,7 @@ class LassoThenPearson(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the inputs with rejected markers at zero, or unchanged if none was kept."""
         # No learner can be fitted to nothing, so a selection that keeps nothing is ignored.
         return inputs * self.kept_ if self.kept_.any() else inputs
 

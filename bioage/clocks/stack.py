@@ -29,6 +29,7 @@ class FrozenStack:
         return FrozenStack(folds, self.meta)
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return each row's predicted age."""
         by_fold = []
         for preparation, members in self.folds:
             prepared = preparation.transform(inputs)
@@ -46,6 +47,7 @@ class Stack:
     meta: Any
 
     def frozen(self) -> FrozenStack:
+        """Return the folds' models and the meta-model, ready to score new people."""
         by_fold = zip(*(member.models for member in self.members.values()), strict=True)
         folds = [(pairs[0][0], [model for _, model in pairs]) for pairs in by_fold]
         return FrozenStack(folds, self.meta)

@@ -51,11 +51,6 @@ class Training:
         self.age = cohort.people["age"].to_numpy(dtype=float)
         self._stacks: dict[tuple[tuple[str, ...], bytes], Stack] = {}
 
-    @property
-    def can_train(self) -> bool:
-        """Whether the cohort has the people and markers to train a clock on."""
-        return not self._obstacles()
-
     def require_trainable(self) -> None:
         """Raise an error that says why, unless a clock can be trained on the cohort."""
         if obstacles := self._obstacles():

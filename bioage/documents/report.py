@@ -37,6 +37,7 @@ class Report(Page):
         self._findings: dict[str, ChapterFindings] = {}
 
     def names(self) -> dict[str, Any]:
+        """Return the names that the report's templates can use."""
         results = self.results
         return super().names() | {
             "results": results,

@@ -215,10 +215,12 @@ def _competing_hazard(
 
 def _cumulative_incidence(by_cause: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
     """Each row's risk of the first cause, from hazards by span and row, and its slope on each."""
-    own, total = by_cause[0], np.maximum(sum(by_cause), 1e-12)
+    first, total = by_cause[0], np.maximum(sum(by_cause), 1e-12)
     free_before = np.exp(total - np.cumsum(total, axis=0))
     ended_per_hazard = -np.expm1(-total) / total
-    steps = free_before * ended_per_hazard * own
+    steps = free_before * ended_per_hazard * first
     so_far = np.cumsum(steps, axis=0)
-    by_any = free_before * own * (np.exp(-total) - ended_per_hazard) / total - (so_far[-1] - so_far)
+    by_any = free_before * first * (np.exp(-total) - ended_per_hazard) / total - (
+        so_far[-1] - so_far
+    )
     return so_far[-1], [by_any + free_before * ended_per_hazard, by_any][: len(by_cause)]

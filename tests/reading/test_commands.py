@@ -94,7 +94,7 @@ def test_a_header_cannot_add_settings_to_a_draft(clean, saved, tmp_path, is_expe
 def test_too_small_a_cohort(clean, read):
     with pytest.raises(BioageError, match="(?s)100 eligible people.*2 usable markers"):
         clocks_of(read(clean, markers=["mcv"])).require_trainable()
-    assert clocks_of(read(pd.concat([clean, clean.assign(id=clean["id"] + "b")]))).can_train
+    clocks_of(read(pd.concat([clean, clean.assign(id=clean["id"] + "b")]))).require_trainable()
 
 
 def test_exported_text_stays_text(tmp_path):

@@ -100,11 +100,13 @@ def error_differences(clocks: "ClockSet") -> pd.DataFrame:
             rows = clocks.folds.test if split == "test" else clocks.folds.learnable
             if not rows.any():
                 continue
-            ours, theirs = (np.abs(predicted[name] - clocks.age)[rows] for name in (clock, against))
+            error, other_error = (
+                np.abs(predicted[name] - clocks.age)[rows] for name in (clock, against)
+            )
             frame = clocks.cohort.people.loc[rows, design.columns]
-            frame = frame.assign(mae=ours - theirs, mse=ours**2 - theirs**2)
+            frame = frame.assign(mae=error - other_error, mse=error**2 - other_error**2)
             found = means(frame, ["mae", "mse"], design).rename(columns={"variable": "measure"})
-            found["relative"] = found["estimate"] / [theirs.mean(), (theirs**2).mean()]
+            found["relative"] = found["estimate"] / [other_error.mean(), (other_error**2).mean()]
             tables.append(found.assign(clock=clock, against=against, split=split))
     keys = ["clock", "against", "split", "measure"]
     table = pd.concat(tables, ignore_index=True)

@@ -3,7 +3,7 @@
 from bioage.chapter import ChapterResult
 from bioage.chapters.exposure import networks
 from bioage.chapters.exposure.groups.analysis import compare_groups
-from bioage.chapters.exposure.models import analysis as models
+from bioage.chapters.exposure.models.analysis import fit_exposure_models
 from bioage.clocks.clock_set import ClockSet
 from bioage.cohort.model import Cohort
 
@@ -18,5 +18,5 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     else:
         learned = ChapterResult(skipped=list(networks.ANALYSES))
     age_network = next(iter(learned.scores), None)
-    parts = [models.analyse(cohort, clocks), compare_groups(clocks, age_network), learned]
+    parts = [fit_exposure_models(cohort, clocks), compare_groups(clocks, age_network), learned]
     return ChapterResult.joined(parts)

@@ -44,8 +44,8 @@ def difference_rows(table: pd.DataFrame) -> pd.DataFrame:
 
 def association_estimate(row: pd.Series, unit: str = "") -> Estimate:
     """Returns a row's estimate, with enough decimals to tell its interval's ends apart."""
-    usual, width = 3 if row["per"] == "year" else 2, row["ci_high"] - row["ci_low"]
-    digits = min(6, max(usual, math.ceil(-math.log10(width)))) if 0 < width < math.inf else usual
+    fewest, width = 3 if row["per"] == "year" else 2, row["ci_high"] - row["ci_low"]
+    digits = min(6, max(fewest, math.ceil(-math.log10(width)))) if 0 < width < math.inf else fewest
     return Estimate.of(row, null=float(row["measure"] != "difference"), unit=unit, digits=digits)
 
 

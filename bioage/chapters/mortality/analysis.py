@@ -7,7 +7,7 @@ import pandas as pd
 from bioage.chapter import ChapterResult
 from bioage.chapters.headline import reported_clock
 from bioage.chapters.mortality import hazards, risk_factors
-from bioage.chapters.mortality.calibration import risk_calibration
+from bioage.chapters.mortality.calibration import calibration_table
 from bioage.chapters.mortality.followed import Acceleration, Followed, exposure_adjusted_for
 from bioage.chapters.mortality.hazards import with_hazard_q_values
 from bioage.chapters.mortality.one_endpoint import ChapterClocks, endpoint_result
@@ -59,7 +59,7 @@ def _mortality_clock(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     scores = clocks.get(mortality.MORTALITY)
     result = ChapterResult(facts={"mortality_clock": reported_clock(scores)}, scores=[scores])
     risks = scores.by_products["risks"]
-    table = risk_calibration(Followed.of(cohort, cohort.death), risks)
+    table = calibration_table(Followed.of(cohort, cohort.death), risks)
     if table.empty:
         result.needs["calibration"] = message("mortality", "too_short", years=min(risks.columns))
     else:

@@ -12,7 +12,7 @@ FEWEST_FOLLOWED, LEAST_SHARE_FOLLOWED = 100, 0.1
 FEWEST_EXPECTED_DEATHS = 15
 
 
-def risk_calibration(followed: Followed, risks: pd.DataFrame) -> pd.DataFrame:
+def calibration_table(followed: Followed, risks: pd.DataFrame) -> pd.DataFrame:
     """Return observed risk (`estimate`) beside `predicted`, at the horizons that enough reached.
 
     `risks` has a column for each horizon. Groups rise in risk from 1, and `all` is everyone.

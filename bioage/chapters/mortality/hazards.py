@@ -148,9 +148,9 @@ def _per_unit(fit: Fit, acceleration: Acceleration, model: str) -> pd.DataFrame:
 def _stacked(
     tables: list[pd.DataFrame], followed: Followed, acceleration: Acceleration
 ) -> pd.DataFrame:
-    usual = {"sample": COMMON, "measure": HAZARD_RATIO}
+    defaults = {"sample": COMMON, "measure": HAZARD_RATIO}
     table = pd.concat(tables, ignore_index=True)
-    table = table.assign(**{key: value for key, value in usual.items() if key not in table})
-    table = table.fillna(usual).assign(deaths=table["events"], sd=acceleration.sd)
+    table = table.assign(**{key: value for key, value in defaults.items() if key not in table})
+    table = table.fillna(defaults).assign(deaths=table["events"], sd=acceleration.sd)
     table = labelled(table, followed, acceleration)
     return table[[*_COLUMNS, *table.filter(["n_limited"])]]

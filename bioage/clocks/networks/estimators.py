@@ -38,6 +38,7 @@ class HistogramNetwork(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, age: np.ndarray) -> "HistogramNetwork":
+        """Train on ages blurred over their neighbouring bins, and return self."""
         from bioage.clocks.networks.training import train_network
 
         youngest, oldest = np.floor(age.min()) - 2, np.ceil(age.max()) + 2
@@ -55,6 +56,7 @@ class HistogramNetwork(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return each row's predicted age."""
         shape = self._shape(inputs)
         blocks = np.array_split(padded(inputs, shape.inputs), 1 + len(inputs) // 1024)
         return np.concatenate([self._mean_age(shape, block) for block in blocks])
@@ -86,6 +88,7 @@ class AutoencoderImputer(TransformerMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, inputs: np.ndarray, target: Any = None) -> "AutoencoderImputer":
+        """Train the autoencoder, and return self."""
         from bioage.clocks.networks.training import BATCH, train_network
 
         inputs = inputs[sample_rows(len(inputs), self.steps * BATCH, self.random_state)]
@@ -100,6 +103,7 @@ class AutoencoderImputer(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, inputs: np.ndarray) -> np.ndarray:
+        """Return the inputs with their gaps filled."""
         restored = dense_layers(_with_gaps_marked(inputs, np.isnan(inputs)), self.weights_)
         return np.where(np.isnan(inputs), restored, inputs)
 

@@ -19,12 +19,14 @@ class SReLU(keras.layers.Layer):
     """S-shaped ReLU: the identity between two learned thresholds, a learned slope beyond each."""
 
     def build(self, shape: tuple[int, ...]) -> None:
+        """Create each unit's two thresholds and two slopes."""
         starts = {"left": 0.0, "left_slope": 0.1, "right": 2.0, "right_slope": 1.0}
         self.left, self.left_slope, self.right, self.right_slope = (
             _constant(self, name, np.full(shape[-1], start, "f4")) for name, start in starts.items()
         )
 
     def call(self, x: Any) -> Any:
+        """Return the activations."""
         below, above = ops.relu(self.left - x), ops.relu(x - self.right)
         return x - (self.left_slope - 1) * below + (self.right_slope - 1) * above
 
@@ -33,6 +35,7 @@ class NumericEmbedding(keras.layers.Layer):
     """Sets beside each input a learned smooth function of it, a sum of a few tanh steps."""
 
     def build(self, shape: tuple[int, ...]) -> None:
+        """Create each step's slope, position and height. The heights start at zero."""
         across = np.ones((_BENDS, shape[-1]), "f4")
         self.slope = _constant(self, "slope", 2 * across)
         self.shift = _constant(
@@ -41,6 +44,7 @@ class NumericEmbedding(keras.layers.Layer):
         self.kernel = _constant(self, "kernel", 0 * across)
 
     def call(self, x: Any) -> Any:
+        """Return the inputs, followed by their learned functions."""
         bent = sum(
             self.kernel[step] * ops.tanh(x * self.slope[step] + self.shift[step])
             for step in range(_BENDS)
@@ -53,6 +57,7 @@ class Windows(keras.layers.Layer):
     and on a CPU a much quicker one than Conv1D."""
 
     def call(self, x: Any) -> Any:
+        """Return the runs, along a new last axis."""
         return ops.stack([x[:, :-2], x[:, 1:-1], x[:, 2:]], axis=-1)
 
 

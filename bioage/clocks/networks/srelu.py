@@ -84,11 +84,13 @@ class SReLURegressor(RegressorMixin, _SReLUNetwork):
     _loss = "mae"
 
     def fit(self, inputs: np.ndarray, age: np.ndarray) -> "SReLURegressor":
+        """Train on standardised age, and return self."""
         self.centre_, self.spread_ = age.mean(), age.std() or 1.0
         self._train(inputs, (age - self.centre_) / self.spread_)
         return self
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return each row's predicted age."""
         return self._output(inputs) * self.spread_ + self.centre_
 
 
@@ -98,13 +100,16 @@ class SReLUClassifier(ClassifierMixin, _SReLUNetwork):
     _loss = "cross-entropy"
 
     def fit(self, inputs: np.ndarray, exposed: np.ndarray) -> "SReLUClassifier":
+        """Train on an exposure coded 0 or 1, and return self."""
         self.classes_ = np.array([0, 1])
         self._train(inputs, exposed)
         return self
 
     def predict_proba(self, inputs: np.ndarray) -> np.ndarray:
+        """Return each row's probabilities of being unexposed and exposed."""
         probability = expit(self._output(inputs))
         return np.column_stack([1 - probability, probability])
 
     def predict(self, inputs: np.ndarray) -> np.ndarray:
+        """Return 1 for a row that is more likely exposed than not, and otherwise 0."""
         return (self._output(inputs) > 0).astype(int)

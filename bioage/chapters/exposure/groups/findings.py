@@ -38,6 +38,7 @@ class GroupFindings(ChapterFindings):
         self.clock = self.facts["clock"]
 
     def ran(self, analysis: str) -> bool:
+        """Return whether this analysis has results for this exposure."""
         return super().ran(analysis) and analysis in self.facts["analyses"]
 
     def select(self, table: str, /, **keys: Any) -> pd.DataFrame:

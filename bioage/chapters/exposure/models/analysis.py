@@ -44,7 +44,7 @@ FAMILIES = {
 }
 
 
-def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
+def fit_exposure_models(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     """Return the tables for the study's exposures and mixture, with the facts under `models`."""
     models = _Models(cohort, clocks)
     for exposure in cohort.exposures:
