@@ -18,6 +18,7 @@ def analyse_chapters(chapters: Sequence[Chapter], clocks: ClockSet) -> dict[str,
     if not _gain_from_sharing_workers(chapters, clocks):
         return {chapter.name: _analyse(chapter, clocks) for chapter in chapters}
     workers, results = clocks.runner.workers, {}
+    chapters = chapters[::-1]  # The longest come late in the report, and are best started first.
     tasks = [(chapter, clocks.cohort, clocks.effort) for chapter in chapters]
     finished = workers.map(_analyse_alone, tasks, "Analysing the chapters")
     for chapter, (result, seconds) in zip(chapters, finished, strict=True):
