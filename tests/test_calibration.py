@@ -7,6 +7,8 @@ import pytest
 
 from bioage.running.workers import Workers
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def calibrate():

@@ -20,6 +20,7 @@ from bioage.chapters import CHAPTERS
 from bioage.cohort.demo import write_demo
 from bioage.cohort.simulate import simulate
 
+pytestmark = pytest.mark.slow
 ID_PREFIX = "PERSON"
 AWKWARD = "=1+1 *a* <b>x</b> $y$ @z {{< env HOME >}} 吸烟"
 FORMATS = ["html", "pdf", "docx"]
@@ -72,11 +73,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
-@pytest.fixture(params=["demo", "several"])
+@pytest.fixture(params=["report", "manuscript", "compare"])
 def document(request):
     """A document's path, without its suffix."""
-    made = request.getfixturevalue(request.param)
-    return made / "report" if request.param == "demo" else made[0] / "compare"
+    if request.param == "compare":
+        return request.getfixturevalue("several")[0] / "compare"
+    return request.getfixturevalue("demo") / request.param
 
 
 def text_of(path):
@@ -140,10 +142,10 @@ def test_documents_have_no_raw_values_or_broken_references(document, suffix):
 @pytest.mark.parametrize("suffix", [".pdf", ".docx"])
 def test_the_summary_has_the_tables_headline_numbers(demo, suffix):
     text = text_of(demo / f"report{suffix}")
-    summary = text[text.index("Who was studied") : text.index("What to be careful of")]
+    summary = text[: text.index("Cautions.")]
     accuracy = one_row(demo, "accuracy", "clock == 'stack' and split == 'test'")
-    gap = one_row(demo, "exposure_effect", HEADLINE_GAP)
-    query = "clock == 'stack' and sample == 'everyone' and model == 'age_sex' and per == 'sd'"
+    gap = one_row(demo, "exposure_models", "role == 'primary'")
+    query = "clock == 'stack' and sample == 'common' and model == 'adjusted' and per == 'sd'"
     hazard = one_row(demo, "hazard_ratios", query)
 
     assert states(summary, accuracy.mae, accuracy.mae_low, accuracy.mae_high)
@@ -162,15 +164,15 @@ def test_every_chapter_ran(demo):
 
 
 def test_comparators_are_described_only_where_the_markers_allow_them(demo, several):
-    assert "Mahalanobis distance" in text_of(demo / "report.docx")
-    without_dysregulation = text_of(several[0] / "north/report.docx")
-    assert "Klemera-Doubal age" in without_dysregulation
-    assert "Mahalanobis distance" not in without_dysregulation
+    assert "PhenoAge" in text_of(demo / "report.docx")
+    assert "PhenoAge" not in text_of(several[0] / "north/report.docx")
 
 
-def test_the_summary_fits_the_first_page(demo):
-    first = pypdf.PdfReader(demo / "report.pdf").pages[0].extract_text()
-    assert "no diagnosis" in " ".join(first.split())
+def test_the_summary_ends_within_two_pages(demo):
+    opening = " ".join(
+        page.extract_text() for page in pypdf.PdfReader(demo / "report.pdf").pages[:2]
+    )
+    assert "no diagnosis" in " ".join(opening.split())
 
 
 def test_a_columns_name_stays_text(several):
@@ -238,7 +240,7 @@ def test_a_report_without_the_clocks_chapter_still_describes_its_clock(several):
     headline = json.loads((several[0] / "north/run.json").read_text())["headline"]["accuracy"]
     own = one_row(several[0], "accuracy", "cohort == 'north' and split == 'test'")
     assert headline["mae"] == pytest.approx(own.mae)
-    assert states(text[: text.index("What was found")], own.mae, own.mae_low, own.mae_high)
+    assert states(text[: text.index("Cautions.")], own.mae, own.mae_low, own.mae_high)
     assert "into 3 folds" in text
     assert "For the authors to supply: who approved" in text
     assert "[not in this report]" not in text

@@ -69,6 +69,7 @@ def test_permutation_importance_equals_its_expectation_for_a_linear_model():
     assert found == pytest.approx(np.array([2, 1, 0]) * 2 / np.sqrt(np.pi), abs=0.05)
 
 
+@pytest.mark.slow
 def test_the_test_rows_ages_change_no_prediction_selection_or_member(clocks_of):
     cohort = simulated_cohort(500, seed=3)
     people = cohort.people
@@ -83,13 +84,15 @@ def test_the_test_rows_ages_change_no_prediction_selection_or_member(clocks_of):
         assert scores.predicted.equals(second.paper.scores[name].predicted)
 
 
+@pytest.mark.slow
 def test_no_clock_predicts_shuffled_ages_through_missing_values(clocks_of):
     eligibility = {"eligibility": {"person_missing": 0.6}}
     cohort = simulated_cohort(1500, seed=4, missing=0.2, patchy_markers=6, study=eligibility)
     shuffled = np.random.default_rng(0).permutation(cohort.people["age"])
     clocks = clocks_of(replace(cohort, people=cohort.people.assign(age=shuffled)))
 
-    fits = {"stack": clocks.stack, "reference": clocks.reference_stack}
+    never_smoked = cohort.people[cohort.exposures[0].column].eq("never")
+    fits = {"stack": clocks.stack, "reference": clocks.reference_stack(never_smoked)}
     for name, fit in (fits | clocks.paper.learners | {"stk": clocks.paper.stacks["gam"]}).items():
         for rows in (clocks.folds.learnable, clocks.folds.test):
             error = fit.predicted[rows] - shuffled[rows]

@@ -72,8 +72,9 @@ def test_tuning_repairs_a_bad_setting(runner, clocks_of):
     assert settings["n_estimators"] * settings["learning_rate"] > 1.5 * 10 * slow.learning_rate
 
 
+@pytest.mark.slow
 def test_a_users_learner_competes_for_the_papers_stack(clocks_of):
-    clocks = clocks_of(simulated_cohort(400, seed=2), own_learners={"bayes": BayesianRidge()})
+    clocks = clocks_of(simulated_cohort(400, seed=2), user_learners={"bayes": BayesianRidge()})
     errors = {
         name: np.mean((fit.predicted - clocks.age)[clocks.folds.learnable] ** 2)
         for name, fit in clocks.paper.learners.items()

@@ -27,6 +27,7 @@ def test_subsets_are_distinct_and_hold_every_marker_equally_often(markers):
     assert len(set(np.bincount(np.concatenate(subsets), minlength=markers))) == 1
 
 
+@pytest.mark.slow
 def test_markers_without_an_age_signal_rank_last():
     cohort = simulated_cohort(5000, seed=1, smoking_years=0)
     folds, age = Folds.of(cohort.people, 5, seed=1), cohort.people["age"].to_numpy(float)

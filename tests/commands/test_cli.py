@@ -31,7 +31,7 @@ def run(monkeypatch, capsys, tmp_path):
         ("data: absent.csv", "absent.csv"),
         (f"data: {INPUTS / 'clean.csv'}\nage: years_old", "years_old"),
         (f"data: {INPUTS / 'clean.csv'}\ncolour: red", "colour"),
-        (f"data: {INPUTS / 'clean.csv'}", "at least 100"),
+        (f"data: {INPUTS / 'clean.csv'}\nclock: stack", "at least 100"),
     ],
 )
 def test_bad_input_gets_one_line_and_writes_nothing(run, study, cause):

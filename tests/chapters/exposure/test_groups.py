@@ -1,6 +1,7 @@
 """A categorical exposure's levels, compared by age and sex."""
 
 from dataclasses import replace
+from tempfile import TemporaryDirectory
 from unittest import mock
 
 import numpy as np
@@ -40,8 +41,9 @@ def with_known_clock(cohort, extra=0.0, beside=()):
     facts = {"takes_age": False, "trained_on": "age", "fewest_markers": 1}
     clock = Clock("known", "Known clock", markers, lambda rows: predicted[rows.index], **facts)
     study = cohort.study.model_copy(update={"clock": "known", "clocks": list(beside)})
-    with mock.patch.dict(CLOCKS, known=clock):
-        return run_study(replace(cohort, study=study), ["exposure"], jobs=1)
+    # A cache of its own, since the cache can't tell one made-up clock from another.
+    with mock.patch.dict(CLOCKS, known=clock), TemporaryDirectory() as cache:
+        return run_study(replace(cohort, study=study), ["exposure"], cache=cache, jobs=1)
 
 
 def compared(results):
