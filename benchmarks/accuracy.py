@@ -3,7 +3,7 @@
 Usage: python benchmarks/accuracy.py SHARED [learners] [imputers] [shuffled] [percentiles]
 """
 
-import sys
+import argparse
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -20,12 +20,10 @@ from bioage.clocks.imputers import IMPUTERS
 from bioage.cohort.model import Cohort
 from bioage.pipeline import clocks_of, load_cohort
 
-SHARED = Path(sys.argv[1])
 
-
-def cohort_of(panel: str) -> Cohort:
+def cohort_of(shared: Path, panel: str) -> Cohort:
     with tempfile.TemporaryDirectory() as folder:
-        return load_cohort(write_study(SHARED, panel, Path(folder)))
+        return load_cohort(write_study(shared, panel, Path(folder)))
 
 
 def age_clocks(clocks: ClockSet) -> dict[str, np.ndarray]:
@@ -33,16 +31,16 @@ def age_clocks(clocks: ClockSet) -> dict[str, np.ndarray]:
     return {name: fit.predicted for name, fit in fits.items()}
 
 
-def learners() -> None:
-    clocks = clocks_of(cohort_of("blood"))
+def learners(shared: Path) -> None:
+    clocks = clocks_of(cohort_of(shared, "blood"))
     errors = pd.DataFrame(age_clocks(clocks)).sub(clocks.age, axis=0).abs()
     print(errors.groupby(np.where(clocks.folds.test, "test", "cv")).mean().T.round(3))
 
 
-def imputers() -> None:
+def imputers(shared: Path) -> None:
     """On the rows and hidden values of `textbook.py imputation`, to compare with what it prints."""
-    table = pd.read_parquet(SHARED / "data" / "benchmark.parquet")
-    markers = [named.column for named in cohort_of("blood").study.markers]
+    table = pd.read_parquet(shared / "data" / "benchmark.parquet")
+    markers = [named.column for named in cohort_of(shared, "blood").study.markers]
     complete = scale(table[markers].assign(male=table["sex"].eq("male") * 1.0).dropna())
     hidden = np.random.default_rng(0).random(complete.shape) < 0.1
     cut = int(0.8 * len(complete))
@@ -52,9 +50,9 @@ def imputers() -> None:
         print(f"{name:20} MSE {np.mean((filled - complete[cut:])[hidden[cut:]] ** 2):.3f}")
 
 
-def shuffled() -> None:
+def shuffled(shared: Path) -> None:
     """With ages shuffled between people, no clock should explain any of their variance."""
-    cohort = cohort_of("wide")
+    cohort = cohort_of(shared, "wide")
     age = np.random.default_rng(0).permutation(cohort.people["age"])
     clocks = clocks_of(replace(cohort, people=cohort.people.assign(age=age)))
     reference = leading_clock(clocks, cohort.exposures[0]).predicted.to_numpy()
@@ -65,8 +63,8 @@ def shuffled() -> None:
     print((1 - errors.groupby(splits).mean().div(variance, axis=0)).T.round(4))
 
 
-def percentiles() -> None:
-    clocks = clocks_of(cohort_of("blood"))
+def percentiles(shared: Path) -> None:
+    clocks = clocks_of(cohort_of(shared, "blood"))
     people, stack = clocks.cohort.people, clocks.headline
     above = stack.curve.percentile(stack.acceleration, people["age"], people["sex"]) > 90
     test = people.assign(above=above)[clocks.folds.test]
@@ -75,6 +73,10 @@ def percentiles() -> None:
 
 CHECKS = {check.__name__: check for check in (learners, imputers, shuffled, percentiles)}
 if __name__ == "__main__":
-    for chosen in sys.argv[2:] or CHECKS:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("checks", nargs="*", help="Default: all four.")
+    options = parser.parse_args()
+    for chosen in options.checks or CHECKS:
         print(f"\n{chosen}", flush=True)
-        CHECKS[chosen]()
+        CHECKS[chosen](options.shared)

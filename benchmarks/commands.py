@@ -3,6 +3,7 @@
 Usage: python benchmarks/commands.py
 """
 
+import argparse
 import os
 import sys
 import tempfile
@@ -20,6 +21,7 @@ def show(name: str, *command: object) -> None:
     print(f"{name:44}{run.seconds:7.1f} s{run.gigabytes:6.1f} GB", flush=True)
 
 
+argparse.ArgumentParser(description=__doc__).parse_args()
 with tempfile.TemporaryDirectory() as scratch:
     folder = Path(scratch)
     cache, out = folder / "cache", folder / "report"

@@ -7,7 +7,7 @@ greater acceleration are measured later, and so have more immortal time. Each ta
 study's would be, on either time scale. A third analysis wrongly ignores the entry.
 """
 
-import sys
+import argparse
 from dataclasses import replace
 
 import numpy as np
@@ -64,7 +64,9 @@ def hazard_ratios(table: pd.DataFrame) -> list[dict]:
 
 
 def main() -> int:
-    cohorts, rng = int(sys.argv[1]) if sys.argv[1:] else 1000, np.random.default_rng(1)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cohorts", type=int, nargs="?", default=1000)
+    cohorts, rng = parser.parse_args().cohorts, np.random.default_rng(1)
     rows = [row for _ in range(cohorts) for row in hazard_ratios(simulated(rng))]
     found = pd.DataFrame(rows)
     found = found.assign(

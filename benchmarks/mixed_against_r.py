@@ -6,9 +6,9 @@ It needs R with lme4 and jsonlite. Exits with 1 if any coefficient, standard err
 deviation differs by more than 1e-4 of lme4's value.
 """
 
+import argparse
 import json
 import subprocess
-import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -64,4 +64,6 @@ def main(shared: Path) -> int:
 
 
 if __name__ == "__main__":
-    raise SystemExit(main(Path(sys.argv[1])))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    raise SystemExit(main(parser.parse_args().shared))

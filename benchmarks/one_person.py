@@ -6,8 +6,8 @@ Everyone's influence on the ratio is found from the score residuals. The most in
 most extreme people are then each removed, and the age curve, the limits and the model fitted again.
 """
 
+import argparse
 import json
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -58,7 +58,9 @@ def influence(followed: Followed, scores: Scores) -> pd.Series:
 
 
 def main() -> int:
-    clocks = benchmark_clocks(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    clocks = benchmark_clocks(parser.parse_args().shared)
     scores, followed = clocks.headline, Followed.of(clocks.cohort, clocks.cohort.endpoints[0])
     pull = influence(followed, scores).abs()
     suspects = pull.nlargest(REFITTED).index.union(scores.unlimited.abs().nlargest(REFITTED).index)

@@ -4,8 +4,8 @@ Usage: python benchmarks/peers.py SHARED PEERS_PYTHON [PANEL ...]
 PEERS_PYTHON is an interpreter that has autogluon.tabular and pytabkit.
 """
 
+import argparse
 import re
-import sys
 import tempfile
 from pathlib import Path
 
@@ -16,15 +16,20 @@ PEERS = {
     "thorough": ("network_peers.py", "realmlp"),
 }
 
-shared, python, *panels = sys.argv[1:]
-for panel in panels or ["blood", "wide"]:
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("shared", type=Path)
+parser.add_argument("python")
+parser.add_argument("panels", nargs="*", default=["blood", "wide"])
+arguments = parser.parse_args()
+shared, python = arguments.shared, arguments.python
+for panel in arguments.panels:
     for effort, (script, peer) in PEERS.items():
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            study = write_study(Path(shared), panel, folder)
+            study = write_study(shared, panel, folder)
             options = ["--effort", effort, "--cache", folder / "cache", "--out", folder / "clock"]
             ours = timed(BIOAGE, "train", study, *options)
-        theirs = timed(python, Path(shared) / "baseline" / script, panel, peer).printed
+        theirs = timed(python, shared / "baseline" / script, panel, peer).printed
         # The peer's own clock leaves out its start-up; ours includes it.
         seconds, *errors = re.findall(r"(\d+) s, MAE ([\d.]+), RMSE ([\d.]+)", theirs)[0]
         mae, rmse = re.findall(r"^test +\S+ +(\S+) +(\S+)", ours.printed, re.MULTILINE)[0]

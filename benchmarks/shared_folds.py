@@ -6,7 +6,7 @@ Both ways score each fold from the same members' predictions. Nested cross-valid
 fold's meta-model on members refitted without the fold; the shortcut reuses the members that saw it.
 """
 
-import sys
+import argparse
 
 import numpy as np
 
@@ -45,4 +45,6 @@ def main(rows: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", type=int, nargs="?", default=2000)
+    main(parser.parse_args().rows)

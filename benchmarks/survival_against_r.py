@@ -5,8 +5,8 @@ Usage: python benchmarks/survival_against_r.py SHARED
 The weights and the late entries are drawn at random, since neither cohort has them.
 """
 
+import argparse
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -118,7 +118,9 @@ def compared(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> int:
-    folder, missed = Path(sys.argv[1]) / "data" / "follow-up", False
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    folder, missed = parser.parse_args().shared / "data" / "follow-up", False
     for cohort in (cirrhosis, fatty_liver):
         rows = prepared(cohort(folder))
         with threadpool_limits(1):

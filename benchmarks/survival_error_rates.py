@@ -6,7 +6,7 @@ Two scores foretell the event equally well, and a group and a noise term not at 
 event and censoring both occur. Weights are log-normal, and unrelated to anything.
 """
 
-import sys
+import argparse
 
 import numpy as np
 import pandas as pd
@@ -48,7 +48,9 @@ def p_values(rows: pd.DataFrame, design: Design) -> dict[str, float]:
 
 
 def main() -> int:
-    cohorts, rng = int(sys.argv[1]) if sys.argv[1:] else 1000, np.random.default_rng(1)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cohorts", type=int, nargs="?", default=1000)
+    cohorts, rng = parser.parse_args().cohorts, np.random.default_rng(1)
     rejected, given = {}, {}
     for spread in SPREADS_OF_LOG_WEIGHT:
         design = Design(weight="weight") if spread else INDEPENDENT

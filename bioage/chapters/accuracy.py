@@ -16,6 +16,7 @@ from bioage.stats.accuracy import age_accuracy
 from bioage.stats.design import Design
 from bioage.tables.shape import with_bounds
 
+WEAK_R2 = 0.1  # A clock that explains less of age's variance gets a caution.
 MEASURES = ("mae", "rmse", "r2", "r", "bias", "slope", "within_5", "within_10")
 # An accuracy table's numbers, for its `ResultTable`. The last two measures are shares of n.
 ACCURACY_COLUMNS: dict[str, Any] = {

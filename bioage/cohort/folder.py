@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from bioage.errors import BioageError
+from bioage.running.checksum import checksum
 
 CHECKSUMS = ".bioage-checksums"
 _EMPTY = hashlib.sha256().hexdigest()
@@ -40,8 +41,8 @@ def write_settings(settings: dict[str, Any], path: Path) -> None:
 
 def _publish(drafts: dict[Path, Path], record: Path) -> None:
     ours = set(record.read_text(encoding="utf-8").split()) if record.exists() else set()
-    ours |= {_EMPTY, *map(_checksum, drafts.values())}
-    if foreign := [path for path in drafts if path.exists() and _checksum(path) not in ours]:
+    ours |= {_EMPTY, *map(checksum, drafts.values())}
+    if foreign := [path for path in drafts if path.exists() and checksum(path) not in ours]:
         raise BioageError(
             *(
                 f"{path} was edited, or bioage didn't write it, so nothing was replaced. "
@@ -53,8 +54,3 @@ def _publish(drafts: dict[Path, Path], record: Path) -> None:
     for path, draft in drafts.items():
         path.parent.mkdir(exist_ok=True)
         draft.replace(path)
-
-
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -9,6 +9,14 @@ from bioage.documents.labels import Labels
 from bioage.results import Results
 
 
+def rows_with(rows: pd.DataFrame, /, **keys: Any) -> pd.DataFrame:
+    """Return the rows that have these values in these columns."""
+    matches = np.ones(len(rows), dtype=bool)
+    for column, value in keys.items():
+        matches &= rows[column].eq(value).to_numpy(dtype=bool, na_value=False)
+    return rows[matches]
+
+
 class ChapterFindings:
     """The base of each chapter's `Findings`, which its templates call `found`.
 
@@ -30,11 +38,11 @@ class ChapterFindings:
 
     def rows(self, table: str, /, **keys: Any) -> pd.DataFrame:
         """The rows of one of the chapter's tables that have these values."""
-        rows = self.tables[table]
-        matches = np.ones(len(rows), dtype=bool)
-        for column, value in keys.items():
-            matches &= rows[column].eq(value).to_numpy(dtype=bool, na_value=False)
-        return rows[matches]
+        return rows_with(self.tables[table], **keys)
+
+    def records(self, table: str, /, **keys: Any) -> list[dict[Any, Any]]:
+        """The same rows as dictionaries, or none if the table was not made."""
+        return self.rows(table, **keys).to_dict("records") if table in self.tables else []
 
     def row(self, table: str, /, **keys: Any) -> pd.Series:
         """The one row that has these values. None or several is an error, not a wrong number."""

@@ -1,7 +1,6 @@
 """Replaces the report in a folder: all of it or none, and never a file of the user's."""
 
 import errno
-import hashlib
 import json
 import os
 import shutil
@@ -13,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from bioage.errors import BioageError
+from bioage.running.checksum import checksum
 
 _STATE = ".bioage"  # Holds the manifest, the lock and files on their way in or out.
 Manifest = dict[str, list[str]]  # For each file that we wrote, the digests it may have.
@@ -57,7 +57,7 @@ def check_replaceable(out: Path, names: Iterable[str]) -> None:
 def deliver(source: Path, out: Path) -> None:
     """Puts the files of `source` in `out`, and removes what is left of our earlier report."""
     files = [path for path in sorted(source.rglob("*")) if path.is_file()]
-    new = {path.relative_to(source).as_posix(): [_digest(path)] for path in files}
+    new = {path.relative_to(source).as_posix(): [checksum(path)] for path in files}
     state = out / _STATE
     with plain_errors(out):
         state.mkdir(parents=True, exist_ok=True)
@@ -116,12 +116,7 @@ def _obstacle(out: Path, name: str, manifest: Manifest) -> Path | None:
 def _is_ours(out: Path, name: str, manifest: Manifest) -> bool:
     path = out / name
     is_inside = path.resolve().is_relative_to(out.resolve()) and not path.is_symlink()
-    return is_inside and path.is_file() and name in manifest and _digest(path) in manifest[name]
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return is_inside and path.is_file() and name in manifest and checksum(path) in manifest[name]
 
 
 def _read_manifest(out: Path) -> Manifest:

@@ -4,13 +4,13 @@ The cells of our .qmd files do nothing but show templates, so those can be fille
 """
 
 import datetime
-import hashlib
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from bioage.documents.page import Page
 from bioage.documents.project import BUILT_IN
+from bioage.running.checksum import checksum
 
 _CELL = re.compile(r"^```\{python\}\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
@@ -47,9 +47,5 @@ def all_but_words(project: Path, pages: Collection[Page]) -> list[object]:
     loaded = [template for page in pages for template in (page.templates.cache or {}).values()]
     templates = {Path(template.filename or "") for template in loaded}
     files = sorted(path for path in project.rglob("*") if path.is_file() and path not in templates)
-    digests = [(path.relative_to(project), _digest(path)) for path in files]
+    digests = [(path.relative_to(project), checksum(path)) for path in files]
     return [*digests, datetime.date.today()]  # For `date: today` in the project's settings.
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -1,1 +1,1 @@
-"""The cache, the workers, and writing a CSV safely."""
+"""The cache, the workers, checksums and writing a CSV safely."""

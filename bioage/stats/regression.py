@@ -110,7 +110,7 @@ def least_squares(
     scores = corrected_scores(
         weights * (y - x @ coefficients),
         design,
-        np.count_nonzero(weights),
+        int(np.count_nonzero(weights)),
         x.shape[1],
         lambda: weights * np.einsum("ji,ji->i", bread @ x.T, x.T),
     )

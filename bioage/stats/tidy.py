@@ -89,3 +89,8 @@ def joint_wald(values: np.ndarray, covariance: np.ndarray, n: int, df: float) ->
 def notes(*parts: str) -> str:
     """Return several notes as one."""
     return "; ".join(part for part in parts if part)
+
+
+def as_columns(name: str, row: Row) -> Row:
+    """Return a result's estimate and interval under the keys NAME, NAME_low and NAME_high."""
+    return {name: row["estimate"], f"{name}_low": row["ci_low"], f"{name}_high": row["ci_high"]}

@@ -30,10 +30,6 @@ class Findings(ChapterFindings):
         """The name of the headline clock."""
         return self.facts["headline"]
 
-    def records(self, table: str, /, **keys: Any) -> list[Record]:
-        """The rows that have these values, of a table that may be absent."""
-        return self.rows(table, **keys).to_dict("records") if table in self.tables else []
-
     def record(self, table: str, /, **keys: Any) -> Record:
         """The first of `records`, or else a row without numbers."""
         return next(iter(self.records(table, **keys)), _NOTHING)

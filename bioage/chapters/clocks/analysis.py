@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from bioage.chapter import ChapterResult
+from bioage.chapters.accuracy import WEAK_R2
 from bioage.chapters.clocks import distributions, errors, markers
 from bioage.chapters.headline import reported_clock
 from bioage.clocks import overfitting
@@ -19,7 +20,6 @@ from bioage.documents.templates import message
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import ClockSet
 
-WEAK_R2 = 0.1
 FEW_ROWS = 1_000
 
 

@@ -12,6 +12,7 @@ from bioage.clocks.labels import WITHOUT
 from bioage.clocks.stack_clock import REFERENCE_STACK
 from bioage.cohort.exposure import Exposure
 from bioage.cohort.frames import nested_models
+from bioage.documents.findings import rows_with
 from bioage.results import Results
 from bioage.stats.pooling import pool
 from bioage.stats.ranks import q_values
@@ -34,9 +35,7 @@ class AnalysedCohort:
         """Return the rows of a result table that have these values, or none if it didn't run."""
         if (rows := self.results.tables.get(table)) is None:
             return []
-        for column, value in keys.items():
-            rows = rows[rows[column].eq(value)]
-        return rows.to_dict("records")
+        return rows_with(rows, **keys).to_dict("records")
 
 
 def estimates_of(members: Mapping[str, AnalysedCohort]) -> pd.DataFrame:

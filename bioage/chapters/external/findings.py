@@ -180,11 +180,8 @@ class Findings(ChapterFindings):
         found = [*self._gaps(), *self._associations(), *self._hazards()]
         return [pd.Series({"circular": False} | row | {"contrast": name}) for name, row in found]
 
-    def _records(self, table: str, **keys: object) -> list[dict]:
-        return self.rows(table, **keys).to_dict("records") if table in self.tables else []
-
     def _gaps(self) -> Iterator[tuple[str, dict]]:
-        rows = self._records("external_gaps", model=ADJUSTED)
+        rows = self.records("external_gaps", model=ADJUSTED)
         # The reference-group clock, where there is one, stands for the headline.
         by_reference = {
             (row["cohort"], row["exposure"]) for row in rows if row["clock"] == REFERENCE_STACK.name
@@ -210,7 +207,7 @@ class Findings(ChapterFindings):
 
     def _hazards(self) -> Iterator[tuple[str, dict]]:
         keys = {"model": AGE_AND_SEX, "sample": EVERYONE, "measure": HAZARD_RATIO, "per": "year"}
-        for row in self._records("external_hazards", **keys):
+        for row in self.records("external_hazards", **keys):
             yield f"{formats.capital(row['endpoint'])}, HR per year", row
 
 

@@ -14,7 +14,7 @@ from bioage.clocks.imputers import IMPUTERS
 from bioage.cohort.model import Cohort
 from bioage.documents.templates import message
 from bioage.stats.design import Sample
-from bioage.stats.tidy import Row, bounded, exponentiated, interval
+from bioage.stats.tidy import Row, as_columns, bounded, exponentiated, interval
 
 if TYPE_CHECKING:
     from bioage.clocks.clock_set import ClockSet
@@ -69,9 +69,9 @@ def restoring_errors(trial: ImputationTrial, cohort: Cohort) -> pd.DataFrame:
         row = {"scenario": scenario, "imputer": imputer, "n": sample.n}
         # On the log scale, or a few wild values would carry the lower end below zero.
         logged = interval(np.log(mse), sample.se(influence) / mse, sample.n, sample.df)
-        row |= _named("mse", exponentiated(logged))
+        row |= as_columns("mse", exponentiated(logged))
         excess = interval(mse - best, sample.se(influence - on_best), sample.n, sample.df)
-        row |= _named("excess", excess)
+        row |= as_columns("excess", excess)
         if scenario != "all":
             row |= _other_scores(sample, trials[scenario, imputer])
         rows.append(row)
@@ -88,11 +88,11 @@ def tuned_neighbours(trial: ImputationTrial) -> pd.DataFrame:
 
 def _other_scores(sample: Sample, scores: pd.DataFrame) -> Row:
     unexplained, influence = _ratio(sample, scores["squared_error"], scores["squared_deviation"])
-    row = _named("r2", interval(1 - unexplained, sample.se(influence), sample.n, sample.df))
+    row = as_columns("r2", interval(1 - unexplained, sample.se(influence), sample.n, sample.df))
     row["values"] = scores["hidden"].sum()
     if scores["binary_hidden"].any():
         wrong, influence = _ratio(sample, scores["binary_wrong"], scores["binary_hidden"])
-        row |= _named("binary_error", bounded(wrong, sample.se(influence), sample.n, sample.df))
+        row |= as_columns("binary_error", bounded(wrong, sample.se(influence), sample.n, sample.df))
         row["binary_values"] = scores["binary_hidden"].sum()
     return row
 
@@ -101,7 +101,3 @@ def _ratio(sample: Sample, above: pd.Series, below: pd.Series) -> tuple[float, n
     """A ratio of sums with each row's influence, as one person's errors go together."""
     top, bottom = above.to_numpy(), below.to_numpy()
     return sample.mean(np.divide(top, bottom, out=np.zeros(len(top)), where=bottom > 0), bottom)
-
-
-def _named(name: str, row: Row) -> Row:
-    return {name: row["estimate"], f"{name}_low": row["ci_low"], f"{name}_high": row["ci_high"]}

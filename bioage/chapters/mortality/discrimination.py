@@ -14,7 +14,7 @@ from bioage.chapters.mortality.tasks import run_tasks
 from bioage.clocks.scores import Scores
 from bioage.clocks.training import Training
 from bioage.stats.concordance import concordance, time_dependent_auc
-from bioage.stats.tidy import Row
+from bioage.stats.tidy import Row, as_columns
 
 AUC_HORIZONS = (5, 10)
 LEAST_SHARE_FOLLOWED = 0.1
@@ -93,11 +93,11 @@ def _gain(members: Followed, split: str, acceleration: Acceleration, risks: pd.D
         {"clock": acceleration.clock, "sample": EVERYONE, "split": split}
         | {"n": ratio["n"], "events": events, "deaths": events, "hr_per_sd": ratio["estimate"]}
         | {name: ratio[name] for name in ("ci_low", "ci_high", "p")}
-        | named("c_age_sex", c[AGE_AND_SEX, "c_index"])
-        | named("c_index", c["line", "c_index"])
-        | named("c_gain", gain)
+        | as_columns("c_age_sex", c[AGE_AND_SEX, "c_index"])
+        | as_columns("c_index", c["line", "c_index"])
+        | as_columns("c_gain", gain)
         | {"c_gain_p": gain["p"]}
-        | named("c_gain_spline", c["spline", "c_gain"])
+        | as_columns("c_gain_spline", c["spline", "c_gain"])
         | {"note": gain["note"] or ratio["note"]}
     )
 
@@ -117,9 +117,9 @@ def _auc(followed: Followed, horizon: float, clock: str, risks: pd.DataFrame) ->
     baseline, auc, gain = _with_true_reason(table, risks).to_dict("records")
     return (
         {"clock": clock, "horizon": horizon, "n": gain["n"], "events": gain["events"]}
-        | named("auc_age_sex", baseline)
-        | named("auc", auc)
-        | named("auc_gain", gain)
+        | as_columns("auc_age_sex", baseline)
+        | as_columns("auc", auc)
+        | as_columns("auc_gain", gain)
         | {"p": gain["p"], "note": gain["note"]}
     )
 
@@ -141,11 +141,6 @@ def auc_horizons(followed: Followed) -> list[float]:
         return [each for each in horizons if time.gt(each).mean() >= LEAST_SHARE_FOLLOWED]
 
     return passed(AUC_HORIZONS) or passed(round_times(time)[1:].tolist())[-1:]
-
-
-def named(name: str, row: Row) -> Row:
-    """Return a result's estimate and interval under the columns NAME, NAME_low and NAME_high."""
-    return {name: row["estimate"], f"{name}_low": row["ci_low"], f"{name}_high": row["ci_high"]}
 
 
 def _with_scores(followed: Followed, scores: pd.DataFrame) -> pd.DataFrame:

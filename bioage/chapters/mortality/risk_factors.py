@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from bioage.chapters.mortality.discrimination import named, paired_c
+from bioage.chapters.mortality.discrimination import paired_c
 from bioage.chapters.mortality.followed import Followed
 from bioage.chapters.mortality.risk_scores import SHAPES, risk_scores
 from bioage.clocks.scores import Scores
 from bioage.clocks.training import Training
 from bioage.cohort.model import Cohort
 from bioage.reading.headers import words
+from bioage.stats.tidy import as_columns
 
 MARKERS = ("sbp", "total_cholesterol", "hdl", "bmi")
 # A column of the study's is a risk factor if its name or label has one of these words.
@@ -51,10 +52,10 @@ def against_risk_factors(
         rows.append(
             {"endpoint": followed.endpoint.label, "clock": scores.name}
             | {"n": gain["n"], "events": gain["events"]}
-            | named("c_risk_factors", c["factors", "c_index"])
-            | named("c_clock", c["clock", "c_index"])
-            | named("c_difference", c["clock", "c_gain"])
-            | named("c_gain", gain)
+            | as_columns("c_risk_factors", c["factors", "c_index"])
+            | as_columns("c_clock", c["clock", "c_index"])
+            | as_columns("c_difference", c["clock", "c_gain"])
+            | as_columns("c_gain", gain)
             | {"p": gain["p"], "note": gain["note"]}
         )
     return pd.DataFrame(rows)

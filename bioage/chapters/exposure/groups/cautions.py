@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from bioage.chapters.accuracy import WEAK_R2
 from bioage.chapters.exposure.groups.comparison import LevelComparison
 from bioage.documents.templates import message
 
-WEAK_R2 = 0.1
 NOTABLE_SHARE = 0.1
 
 

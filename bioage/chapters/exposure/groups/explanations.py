@@ -11,6 +11,7 @@ from bioage.stats.decomposition import REMAINDER, TOTAL, gap_by_marker
 from bioage.stats.effects import FEWEST_FOR_A_TREND, dose_response, gap_change_with_age
 from bioage.stats.ranks import q_values
 from bioage.stats.regression import fit_regression
+from bioage.stats.terms import Adjusters
 
 SPLIT_AGE = 55  # Mamoshina et al. found that smokers looked older only below this age.
 MOST_DECOMPOSED = 100_000
@@ -39,7 +40,7 @@ def either_side_of_split_age(comparison: LevelComparison) -> pd.DataFrame:
         pair = pair.assign(
             older=older * 1.0, below=exposed * ~older * 1.0, above=exposed * older * 1.0
         )
-        adjust = [COMPARED.age_by_sex, "older", *comparison.adjust]
+        adjust: Adjusters = [COMPARED.age_by_sex, "older", *comparison.adjust]
         fit = fit_regression(pair, "acceleration", ["below", "above"], adjust, comparison.design)
         for ages, weights in contrasts.items():
             rows.append({"level": level, "ages": ages} | fit.contrast(weights))

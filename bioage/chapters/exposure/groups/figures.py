@@ -183,8 +183,8 @@ def _along(axes: Axes, rows: pd.DataFrame, x: str, order: list[str], labels: Lab
         colour = palette[level]
         symbol = SYMBOLS[labels.levels.index(level) % len(SYMBOLS) if level in labels.levels else 0]
         axes.vlines(series["place"], series["ci_low"], series["ci_high"], colour, lw=1)
-        style = {"color": colour, "label": formats.capital(level), "markersize": 3}
-        axes.plot(series["place"], series["estimate"], symbol, **style)
+        label = formats.capital(level)
+        axes.plot(series["place"], series["estimate"], symbol, color=colour, label=label, ms=3)
     axes.set_xticks(range(len(order)), [labels(key) for key in order])
     axes.axhline(0, color=GREY, linewidth=0.6, zorder=0)
 

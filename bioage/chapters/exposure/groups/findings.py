@@ -9,7 +9,7 @@ import pandas as pd
 from bioage.cohort.exposure import Exposure
 from bioage.documents import formats
 from bioage.documents.estimate import Estimate
-from bioage.documents.findings import ChapterFindings
+from bioage.documents.findings import ChapterFindings, rows_with
 from bioage.documents.labels import Labels
 from bioage.results import Results
 from bioage.stats.tidy import SIGNIFICANCE
@@ -21,10 +21,9 @@ NOT_MARKERS = ("remainder", "total")
 
 def pooled_rows(table: pd.DataFrame, **keys: Any) -> pd.DataFrame:
     """The pooled rows that have these keys. None leaves a key free."""
-    for name, value in (POOLED_KEYS | keys).items():
-        if name in table and value is not None:
-            table = table[table[name] == value]
-    return table
+    wanted = (POOLED_KEYS | keys).items()
+    fixed = {name: value for name, value in wanted if name in table and value is not None}
+    return rows_with(table, **fixed)
 
 
 class GroupFindings(ChapterFindings):
