@@ -29,7 +29,9 @@ def anchors_of(page):
 def test_every_link_leads_to_a_file_and_a_heading():
     broken = []
     for page in PAGES:
-        for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        for target, anchor in re.findall(
+            r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")
+        ):
             path = page.parent / target if target else page
             if not path.exists() or (anchor and anchor not in anchors_of(path)):
                 broken.append(f"{page.name}: {target}#{anchor}")
@@ -42,7 +44,9 @@ def test_every_setting_is_described():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("command", "study", "table"), EXAMPLES, ids=[each[2] for each in EXAMPLES])
+@pytest.mark.parametrize(
+    ("command", "study", "table"), EXAMPLES, ids=[each[2] for each in EXAMPLES]
+)
 def test_a_worked_example_gives_its_table(command, study, table, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     arguments = shlex.split(command)

@@ -57,6 +57,10 @@ class Estimate:
         """Whether the interval excludes the null value."""
         return self.direction in ("higher", "lower")
 
+    def disagrees_with(self, other: "Estimate") -> bool:
+        """Whether the two allow different conclusions. One that is not known allows none."""
+        return self.is_known and other.is_known and self.direction != other.direction
+
     def word(self, higher: str, lower: str, unclear: str, unknown: str = "not estimable") -> str:
         """Whichever wording its direction allows."""
         wordings = {"higher": higher, "lower": lower, "unclear": unclear}

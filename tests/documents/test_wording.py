@@ -31,6 +31,13 @@ def test_formats(written, expected):
     assert written == expected
 
 
+def test_estimates_disagree_only_when_both_are_known():
+    higher, unclear, unknown = Estimate(2, 1, 3), Estimate(2, -1, 5), Estimate(nan, nan, nan)
+    assert higher.disagrees_with(unclear) and unclear.disagrees_with(higher)
+    assert not higher.disagrees_with(Estimate(9, 8, 10))
+    assert not higher.disagrees_with(unknown) and not unknown.disagrees_with(higher)
+
+
 def test_an_estimates_direction_follows_its_interval():
     assert Estimate(1.2, 1.1, 1.3, null=1).direction == "higher"
     assert Estimate(0.8, 0.7, 0.9, null=1).direction == "lower"

@@ -115,10 +115,7 @@ class ExposureFindings:
     @property
     def clocks_disagree(self) -> bool:
         """Whether the clock trained on death supports another conclusion than the leading one."""
-        if self.on_death is None:
-            return False
-        directions = {self.gap().direction, self.gap(clock=self.on_death).direction}
-        return len(directions) > 1 and "not estimable" not in directions
+        return bool(self.on_death) and self.gap().disagrees_with(self.gap(clock=self.on_death))
 
     def dissenting_clocks(self, direction: str) -> list[str]:
         """Return the other clocks that are clearly `higher` or `lower`, unlike the leading one."""
