@@ -1,10 +1,12 @@
 """What a chapter's templates know: its numbers and verdicts, and its tables ready to print."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bioage.documents.estimate import Estimate
 from bioage.documents.labels import Labels
 from bioage.results import Results
 
@@ -15,6 +17,22 @@ def rows_with(rows: pd.DataFrame, /, **keys: Any) -> pd.DataFrame:
     for column, value in keys.items():
         matches &= rows[column].eq(value).to_numpy(dtype=bool, na_value=False)
     return rows[matches]
+
+
+@dataclass(frozen=True)
+class MainFinding:
+    """One estimate for the figure that opens the report.
+
+    measure: the label of its axis. Findings of one measure share a panel.
+    subject: the label of its line, such as an exposure or an endpoint.
+    table: the result table that holds it.
+    """
+
+    measure: str
+    subject: str
+    clock: str
+    estimate: Estimate
+    table: str
 
 
 class ChapterFindings:
@@ -31,6 +49,11 @@ class ChapterFindings:
         self.labels = labels
         self.tables = results.chapters[chapter].tables
         self.facts = results.chapters[chapter].facts
+
+    @property
+    def main_findings(self) -> list[MainFinding]:
+        """The estimates that it offers to the report's opening figure, the most important first."""
+        return []
 
     def ran(self, analysis: str) -> bool:
         """Whether this one of the chapter's declared analyses has results."""

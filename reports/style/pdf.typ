@@ -16,10 +16,15 @@
 
 #show figure: set block(above: 1.4em, below: 1.4em)
 #show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
-// A short table stays on one page.
-#show figure.where(kind: "quarto-float-tbl"): it => layout(page => block(
-  breakable: measure(it, width: page.width).height > 5cm, it,
-))
+// A short table stays on one page, with its note. A long one starts only where several rows fit.
+#show figure.where(kind: "quarto-float-tbl"): it => context {
+  let is-long = measure(it, width: 16.6cm).height > 6cm
+  if is-long {
+    block(breakable: false, height: 4.5cm, above: 1.4em, below: 0pt)
+    v(-4.5cm)
+  }
+  block(breakable: is-long, sticky: not is-long, above: if is-long { 0pt } else { 1.4em }, it)
+}
 // A figure that doesn't fit waits for the next page, and the text fills this one.
 #show figure.where(kind: "quarto-float-fig"): set figure(placement: bottom)
 #show figure.caption: it => block(

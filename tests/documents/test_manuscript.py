@@ -11,6 +11,7 @@ import yaml
 from words import checked
 
 from bioage.cohort.simulate import simulate
+from bioage.documents.figures.registry import draw
 from bioage.documents.manuscript.paper import Manuscript
 from bioage.documents.markdown import plain
 from bioage.documents.project import BUILT_IN, copy_templates
@@ -38,6 +39,12 @@ STUDIES = {
         {"smoking_years": 8},
         {"exposure": SMOKING, "survival": DEATH, "covariates": {"mortality": ["smoking"]}},
         None,
+    ),
+    "own covariates": (
+        "exposure",
+        {},
+        {"exposure": SMOKING, "survival": DEATH, "models": [["noise_0"]]},
+        ["exposure", "mortality"],
     ),
     "reversed": ("exposure", {"smoking_years": -8}, {"exposure": SMOKING}, ["exposure"]),
     "null": ("exposure", {"smoking_years": 0}, {"exposure": SMOKING}, ["exposure"]),
@@ -165,9 +172,34 @@ def test_definitions_that_do_not_fit_are_left_to_the_supplement():
 
 
 def test_the_abstract_gives_each_models_own_covariates():
-    abstract = plain(manuscript_of("higher").abstract)
-    assert "Linear models were adjusted for age and sex; Cox" in abstract
-    assert "Cox models were adjusted for age, sex and smoking." in abstract
+    abstract = " ".join(plain(manuscript_of("higher").abstract).split())
+    assert "Linear and Cox models were adjusted for age and sex." in abstract
+    assert "measured_age, with adjustment for the exposure, it was" in abstract
+    apart = " ".join(plain(manuscript_of("own covariates").abstract).split())
+    assert "Cox models were adjusted for age, sex and noise 0." in apart
+    assert "without adjustment for the exposure" in apart
+
+
+def test_the_health_abstract_spells_out_body_shape_and_its_adjustment():
+    abstract = " ".join(plain(manuscript_of("health").abstract).split())
+    assert "A Body Shape Index at equal body mass index" in abstract
+    assert not re.search("ABSI|WHtR|SD", abstract)
+
+
+@pytest.mark.parametrize("name", ["higher", "lowered", "endpoint", "change", "health", "scan"])
+def test_the_reports_opening_figure_shows_the_abstracts_first_estimate(name):
+    first = re.search(
+        r"(-?[\d.]+)[a-z ]* \(95%", plain(manuscript_of(name).abstract).replace("−", "-")
+    )
+    point = draw(results_of(name), "main_findings").axes[0].lines[0].get_xdata()[0]
+    assert point == pytest.approx(float(first[1]), abs=0.005)
+    assert manuscript_of(name).supplement["fig-main-findings"] == "1"
+
+
+def test_the_summary_leaves_the_covariates_to_the_chapters():
+    report = manuscript_of("own covariates").report
+    assert "noise 0" not in plain(report.section("report/summary.md"))
+    assert "noise 0" in plain(report.section("report/results.md"))
 
 
 def test_users_text_stays_text():

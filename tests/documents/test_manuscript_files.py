@@ -91,6 +91,14 @@ def test_word_follows_the_journals_styles_and_numbers_its_lines(out):
     assert "[ref. 1,2]" in word_text(out / "manuscript.docx")
 
 
+def test_words_captions_have_one_style_each_and_tables_have_their_own(out):
+    paper = docx.Document(out / "manuscript.docx")
+    styles = paper.element.xpath("//w:pStyle/@w:val")
+    assert styles.count("TableCaption") == len(paper.tables) > 0
+    assert styles.count("ImageCaption") == len(paper.inline_shapes)
+    assert paper.element.xpath("//w:p[count(w:pPr) > 1]") == []
+
+
 def test_figures_come_at_both_widths(out):
     figures = len(docx.Document(out / "manuscript.docx").inline_shapes)
     assert figures > 1

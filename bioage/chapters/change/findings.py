@@ -9,7 +9,7 @@ from bioage.chapters.change.printed import ChangeTables, change_estimate, main_d
 from bioage.chapters.change.tables import ICC, REMAINDER, TOTAL
 from bioage.clocks.labels import WITHOUT
 from bioage.documents.estimate import Estimate
-from bioage.documents.findings import ChapterFindings
+from bioage.documents.findings import ChapterFindings, MainFinding
 from bioage.stats.tidy import SIGNIFICANCE
 from bioage.tables.shape import POOLED
 
@@ -84,6 +84,21 @@ class Findings(ChapterFindings):
     def difference(self, arm: str, clock: str | None = None) -> Estimate:
         """An arm's main difference from the reference arm."""
         return self.in_units(self.main_row(arm, clock))
+
+    @property
+    def main_findings(self) -> list[MainFinding]:
+        """Each arm's main difference or, outside a trial, the pace of change."""
+        found = []
+        for clock in filter(None, [self.headline, self.facts["on_death"]]):
+            pace = self.in_units(self.overall("pace", clock))
+            for arm in self.arms:
+                difference = self.difference(arm, clock)
+                measure = f"Difference from the reference arm ({difference.unit})"
+                found.append(MainFinding(measure, arm, clock, difference, "trial"))
+            if not self.arms:
+                measure = f"Yearly change in acceleration ({pace.unit})"
+                found.append(MainFinding(measure, "all participants", clock, pace, "change"))
+        return found
 
     def other_clocks(self, arm: str) -> dict[str, list[str]]:
         """The clocks besides the headline, by the direction of their main difference."""

@@ -19,7 +19,7 @@ from bioage.chapters.health.tables import (
 )
 from bioage.documents import formats
 from bioage.documents.estimate import Estimate
-from bioage.documents.findings import ChapterFindings
+from bioage.documents.findings import ChapterFindings, MainFinding
 from bioage.stats.tidy import SIGNIFICANCE
 from bioage.tables.marks import mark_of
 
@@ -96,6 +96,17 @@ class Findings(ChapterFindings):
         table = find.summary_rows(self.tables["associations"], model)
         table = table[table["kind"].ne("count") | table["term"].ne(BIOLOGICAL_AGE)]
         return self._associations(table[table["kind"].isin(kinds)] if kinds else table, clock)
+
+    @property
+    def main_findings(self) -> list[MainFinding]:
+        """The odds ratio of each disease or other binary outcome."""
+        measure = "Odds ratio per SD of acceleration"
+        return [
+            MainFinding(measure, result.label, clock, result.estimate, "associations")
+            for clock in filter(None, [self.facts["headline"], self.second_clock])
+            for result in self.main("disease", "binary", clock=clock)
+            if result.estimate
+        ]
 
     def on_second_clock(self, association: Association) -> Association | None:
         """The same result on the clock trained on death, if it has an estimate."""

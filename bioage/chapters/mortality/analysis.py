@@ -35,6 +35,7 @@ def analyse(cohort: Cohort, clocks: ClockSet) -> ChapterResult:
     result.tables = {name: _with_q_values(table) for name, table in result.tables.items()}
     result.tables = without_telling_sums(result.tables, cohort)
     result.facts |= _facts(followed[0], chosen, clocks)
+    result.facts["visit_timing"] = {each.endpoint.label: _visit_timing(each) for each in followed}
     result.cautions += _cautions(followed[0])
 
     if "survival_curves" not in result.tables:
@@ -108,6 +109,13 @@ def _facts(first: Followed, chosen: ChapterClocks, clocks: ClockSet) -> dict[str
         "folds": risk_folds(clocks).count,
         "spline_df": SHAPES["spline"],
     }
+
+
+def _visit_timing(followed: Followed) -> dict[str, bool]:
+    """Whether any visit that is analysed came `before` the start of follow-up, or `after` it."""
+    rows, endpoint = followed.rows, followed.endpoint
+    waited = (rows[endpoint.age or endpoint.entry] - rows["age"]).round(6)
+    return {"before": bool(waited.gt(0).any()), "after": bool(waited.lt(0).any())}
 
 
 def _cautions(first: Followed) -> list[str]:

@@ -10,7 +10,7 @@ from bioage.chapters.mortality.printed import MortalityTables
 from bioage.chapters.mortality.tables import COMMON, HAZARD_RATIO, WITH_ACCELERATION
 from bioage.cohort.endpoint import Endpoint
 from bioage.documents.estimate import Estimate
-from bioage.documents.findings import ChapterFindings
+from bioage.documents.findings import ChapterFindings, MainFinding
 from bioage.stats.tidy import SIGNIFICANCE
 from bioage.tables.marks import mark_of
 from bioage.tables.shape import POOLED, WITHHELD
@@ -47,6 +47,16 @@ class Findings(ChapterFindings):
         if self.headline in self.facts["trained_on_death"]:
             return None
         return next(iter(self.facts["leading"][1:]), None)
+
+    @property
+    def main_findings(self) -> list[MainFinding]:
+        """Each endpoint's primary hazard ratio, and that of a clock trained on death."""
+        measure = "Hazard ratio per SD of acceleration"
+        return [
+            MainFinding(measure, each.label, clock, each.ratio(clock=clock), "hazard_ratios")
+            for each in self.endpoints
+            for clock in filter(None, [each.without_ingredients or self.headline, self.death_clock])
+        ]
 
     @property
     def has_competing_events(self) -> bool:
@@ -87,6 +97,11 @@ class EndpointFindings:
     def counts(self) -> pd.Series:
         """Its row of follow_up.csv."""
         return self.rows("follow_up").iloc[0]
+
+    @property
+    def visits(self) -> dict[str, bool]:
+        """Whether any visit came `before` the start of its follow-up, and any `after`."""
+        return self.chapter.facts["visit_timing"][self.label]
 
     @property
     def rate(self) -> Estimate:

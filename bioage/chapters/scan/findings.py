@@ -7,7 +7,7 @@ import pandas as pd
 from bioage.chapters.scan import tables
 from bioage.documents import formats
 from bioage.documents.estimate import Estimate
-from bioage.documents.findings import ChapterFindings
+from bioage.documents.findings import ChapterFindings, MainFinding
 from bioage.documents.printed_tables import Column, N, P, PrintedTable, Q, with_interval
 from bioage.stats.tidy import SIGNIFICANCE
 
@@ -32,6 +32,18 @@ class Findings(ChapterFindings):
     def discoveries(self) -> pd.DataFrame:
         """Those within the false discovery rate."""
         return self.discoveries_on(self.results.headline.name)
+
+    @property
+    def main_findings(self) -> list[MainFinding]:
+        """The discoveries with the smallest p-values."""
+        clock = self.results.headline
+        measure = f"Difference in acceleration per SD, strongest of the scan ({clock.unit})"
+        return [
+            MainFinding(
+                measure, self.labels.variable(row["exposure"]), clock.name, Estimate.of(row), "scan"
+            )
+            for row in self.discoveries.to_dict("records")
+        ]
 
     def discoveries_on(self, clock: str) -> pd.DataFrame:
         """The same for any clock that was scanned."""

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from bioage.chapter import Chapter
 from bioage.documents.data_files import DataFiles
 from bioage.documents.figures.diagram import analysis_diagram, analysis_steps
+from bioage.documents.figures.main_findings import main_findings, main_findings_of
 from bioage.documents.figures.theme import journal_theme
 from bioage.documents.labels import Labels
 from bioage.errors import BioageError
@@ -35,8 +36,10 @@ def figure(function: FigureFunction) -> FigureFunction:
 def drawings(results: Results) -> dict[str, Drawing | None]:
     """Every figure of the chapters that ran, ready to draw. One that lacks a table is None."""
     labels = Labels.of(results)
+    findings = main_findings_of(results, labels)
     found: dict[str, Drawing | None] = {
-        "analysis_diagram": partial(analysis_diagram, steps=analysis_steps(results, labels))
+        "main_findings": partial(main_findings, findings, labels) if findings else None,
+        "analysis_diagram": partial(analysis_diagram, steps=analysis_steps(results, labels)),
     }
     for name, result in results.chapters.items():
         if not results.ran(name):
@@ -58,6 +61,8 @@ def data_files(results: Results) -> DataFiles:
         for name, drawing in drawings(results).items()
         if drawing
     }
+    findings = main_findings_of(results, Labels.of(results))
+    sources["main_findings"] = list(dict.fromkeys(finding.table for finding in findings))
     return DataFiles(tables, sources)
 
 

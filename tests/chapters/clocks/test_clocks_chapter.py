@@ -158,4 +158,4 @@ def test_without_test_rows_or_men_the_chapter_says_what_it_lacks(cache, table):
     assert "rests on cross-validation" in results.chapters["clocks"].cautions[-1]
     assert "in cross-validation" in text
     assert "too few participants in the test set" in text
-    assert len([draw(results, name) for name in drawings(results)]) == 7
+    assert len([draw(results, name) for name, can in drawings(results).items() if can]) == 7

@@ -343,6 +343,17 @@ def test_late_entry_gives_no_false_protection(cache):
     assert "with entry delayed" in " ".join(words(delayed, "mortality", "methods").split())
 
 
+@pytest.mark.parametrize("time_scale", [{}, {"time_scale": "age"}])
+def test_a_visit_before_follow_up_began_is_not_called_its_start(cache, time_scale):
+    table, settings = simulated(600)
+    said = {}
+    for year in (2000, 2001):
+        dated = table.assign(seen="2000-03-15", began=f"{year}-03-15")
+        changes = {"date": "seen", "survival": DEATH | {"start": "began"}} | time_scale
+        said[year] = " ".join(words(run(dated, settings, cache, **changes), "mortality").split())
+    assert "whichever came later" in said[2001] and "whichever" not in said[2000]
+
+
 def test_repeat_visits_count_each_person_once(cache):
     table, settings = simulated(1_800, visits=3)
     row = run(table, settings, cache).tables["follow_up"].iloc[0]

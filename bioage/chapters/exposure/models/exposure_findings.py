@@ -59,6 +59,13 @@ class ExposureFindings:
         """A unit or doubling, or else each exposed level that may be named."""
         return [UNIT] if self.exposure.is_continuous else self.terms
 
+    def contrast(self, term: str) -> str:
+        """Return what one of `main_terms` compares, as a figure labels it."""
+        if not self.exposure.is_continuous:
+            return f"{term} against {self.exposure.reference}"
+        is_doubled = self.exposure.scale == "log2"
+        return f"per {'doubling' if is_doubled else self.exposure.unit or 'unit'}"
+
     @property
     def sample(self) -> pd.Series:
         """Its row of exposure_samples.csv."""
