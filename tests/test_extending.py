@@ -35,7 +35,7 @@ def project(tmp_path):
 
 def add_the_files_of(heading, project):
     """Each block of code in that section whose first line names its file."""
-    section = MANUAL.split(f"## {heading}\n")[1].split("\n## ")[0]
+    section = MANUAL.split(f"## {heading}\n")[1].split("\n\n## ")[0]
     blocks = re.findall(r"```\w+\n(?:#|<!--) (\S+/\S+)(?: -->)?\n(.*?)```", section, re.DOTALL)
     assert blocks
     for path, code in blocks:

@@ -221,7 +221,7 @@ def test_the_whole_chapter_is_written_and_drawn(results):
     assert "per doubling of body mass index" in report
     assert "did not clearly differ by sex" in report
     drawn = {name for name, drawing in drawings(results).items() if drawing}
-    assert len(drawn) == 7 and all(draw(results, name).axes for name in drawn)
+    assert len(drawn) == 8 and all(draw(results, name).axes for name in drawn)
 
 
 def test_an_interaction_is_found_where_one_was_planted(large, cache):
