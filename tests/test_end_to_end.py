@@ -58,6 +58,8 @@ def several(tmp_path_factory):
         table.to_csv(folder / f"{name}.csv", index=False)
         settings = simulation.settings | {"data": f"{name}.csv", "diseases": [AWKWARD]}
         settings["markers"] = ["albumin", "creatinine", "hba1c", "mcv", "rdw", "sbp"]
+        settings["ignore"] = ["alp"]
+        settings["units"].pop("alp")
         (folder / f"{name}.yml").write_text(yaml.safe_dump(settings))
     (folder / "broken.yml").write_text("data: lost/nowhere.csv\n")
     studies = ["north.yml", "broken.yml", "south.yml"]
@@ -123,9 +125,14 @@ def test_html_is_whole_offline_and_fits_the_screen(browser, document, width):
     assert faults == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert not re.search(r"\[not in this report\]|\?@|\bnan\b", page.inner_text("main"), re.I)
-    targets = page.eval_on_selector_all("main a[href*='#']", "links => links.map(a => a.hash)")
-    anchors = page.eval_on_selector_all("[id]", "all => all.map(e => '#' + e.id)")
-    assert targets and set(targets) <= set(anchors)
+    links = page.eval_on_selector_all("main a[href*='#']", "links => links.map(a => a.href)")
+    # The manuscript also points into its supplement, the report.
+    anchors = {
+        f"{html.as_uri()}#{anchor}"
+        for html in document.parent.glob("*.html")
+        for anchor in re.findall(r' id="([^"]+)"', html.read_text(encoding="utf-8"))
+    }
+    assert links and set(links) <= anchors
     images = page.eval_on_selector_all("main img", "all => all.map(i => [i.alt, i.naturalWidth])")
     assert images and all(alt and pixels for alt, pixels in images)
 
@@ -164,8 +171,9 @@ def test_every_chapter_ran(demo):
 
 
 def test_comparators_are_described_only_where_the_markers_allow_them(demo, several):
-    assert "PhenoAge" in text_of(demo / "report.docx")
-    assert "PhenoAge" not in text_of(several[0] / "north/report.docx")
+    described = "PhenoAge.{0,40} was developed to predict death"
+    assert re.search(described, text_of(demo / "report.docx"))
+    assert not re.search(described, text_of(several[0] / "north/report.docx"))
 
 
 def test_the_summary_ends_within_two_pages(demo):

@@ -81,11 +81,11 @@ def test_a_laboratorys_shift_is_found_and_not_calibrated_away(results):
     assert results.tables["external_clocks"].query("clock == 'phenoage'")["offset"].diff().max() > 1
 
 
-def test_nothing_is_trained_on_the_second_cohort(home, results, folder):
-    """Other ages and outcomes there add no fit to the cache, and move no prediction."""
-    fits = set((folder / "cache").rglob("*"))
+def test_nothing_is_trained_on_the_second_cohort(home, results):
+    """Other ages and outcomes there train nothing, and move no prediction."""
     again = validate(home, SECOND.table.assign(age=SECOND.table["age"].to_numpy()[::-1]))
-    assert fits and set((folder / "cache").rglob("*")) == fits
+    assert "Training the stack" in results.run["seconds"]
+    assert not [step for step in again.run["seconds"] if step.startswith("Training")]
     both = results.private["external_ages"].merge(again.private["external_ages"], on="id")
     np.testing.assert_allclose(both["biological_age_x"], both["biological_age_y"], atol=1e-4)
     assert len(both) > 500 and abs(abroad(again)["slope"]) < 0.2
@@ -143,7 +143,9 @@ def test_any_clock_can_lead(folder, clock):
 
 def test_a_continuous_exposure_is_repeated_under_another_header(folder):
     def with_dose(table, header):
-        return table.assign(**{header: table["crp"].fillna(1) * 3})
+        # Noisy enough not to be taken for a copy of CRP, which would leave the clock.
+        noise = np.random.default_rng(0).lognormal(size=len(table))
+        return table.assign(**{header: table["crp"].fillna(1) * noise})
 
     first = simulate(400, seed=6)
     exposure = {"column": "dust", "scale": "log2"}
