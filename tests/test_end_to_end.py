@@ -59,7 +59,6 @@ def several(tmp_path_factory):
         settings = simulation.settings | {"data": f"{name}.csv", "diseases": [AWKWARD]}
         settings["markers"] = ["albumin", "creatinine", "hba1c", "mcv", "rdw", "sbp"]
         settings["ignore"] = ["alp"]
-        settings["units"].pop("alp")
         (folder / f"{name}.yml").write_text(yaml.safe_dump(settings))
     (folder / "broken.yml").write_text("data: lost/nowhere.csv\n")
     studies = ["north.yml", "broken.yml", "south.yml"]

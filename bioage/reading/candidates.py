@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 
 from bioage.errors import BioageError
 from bioage.reading.catalogue import catalogue, marker_named
-from bioage.reading.headers import Match, recognise, unit_in_header, unit_named, words
+from bioage.reading.headers import Match, key, recognise, unit_in_header, unit_named, words
 from bioage.reading.suggestions import holds_numbers, markers_within
 from bioage.reading.table import Table, how_to_ignore, quoted
 from bioage.study.markers import MarkerColumn
@@ -73,9 +73,11 @@ def find_candidates(
         for match in matches_of(table, header) if header and exposure.unit else ():
             if not match.unit and unit_named(marker_named(match.marker), exposure.unit or ""):
                 units[header] = exposure.unit
+    ignored = set(map(key, study.ignore))
     for name, unit in study.units.items():
-        with table.collecting():
-            units[find_marker(table, name, "units")] = unit
+        if key(name) not in ignored:
+            with table.collecting():
+                units[find_marker(table, name, "units")] = unit
     named: dict[str, Candidate] = {}
     # A column's own entry outranks a pattern that covers it.
     for setting in sorted(study.markers or [], key=lambda entry: _is_pattern(table, entry.column)):

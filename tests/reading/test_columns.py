@@ -118,3 +118,9 @@ def test_ingredients_must_be_markers(clean, read, refusal):
 def test_a_misspelt_ignore_holds_back_no_other_question(clean, refusal):
     message = refusal(clean.assign(sex=[1, 2] * 40), ignore=["nope"])
     assert "which `ignore` names" in message and "is female and which male" in message
+
+
+def test_an_ignored_column_may_keep_its_entry_under_units(clean, read):
+    settings = {"units": {"MCV (fL)": "fL"}}
+    assert "mcv" in read(clean, **settings).measured
+    assert "mcv" not in read(clean, **settings, ignore=["mcv (fl)"]).measured

@@ -140,8 +140,8 @@ class MortalityTables:
     def subgroups(self) -> PrintedTable:
         """The headline clock's ratio in each level, with the test of interaction on the first."""
         rows = _with_test(self.tables["hazard_subgroups"], "subgroup")
-        columns = [Column("level", "Level"), N, _EVENTS, with_interval(heading="HR per SD")]
-        columns.append(Column("test", "p for interaction"))
+        columns = [Column("level", "Level", formats.capital), N, _EVENTS]
+        columns += [with_interval(heading="HR per SD"), Column("test", "p for interaction")]
         return PrintedTable(self._headed(rows, "subgroup"), columns, _HEADING)
 
     def exposures(self, doubled: list[str]) -> PrintedTable:
@@ -151,7 +151,8 @@ class MortalityTables:
         term = term.mask(rows["exposure"].isin(doubled) & rows["term"].eq("unit"), "Per doubling")
         nested = [model for model in rows["model"].unique() if model != WITH_ACCELERATION]
         rows = rows.assign(term=term, model=rows["model"].map(model_labels(nested)))
-        columns = [Column("model", "Model"), Column("term", "Term"), N, _EVENTS, _RATIO, Q]
+        columns = [Column("model", "Model"), Column("term", "Term", formats.capital)]
+        columns += [N, _EVENTS, _RATIO, Q]
         return PrintedTable(self._headed(rows, "exposure"), columns, _HEADING)
 
     def joint(self) -> PrintedTable:
