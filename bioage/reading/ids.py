@@ -145,7 +145,8 @@ def with_copies_as_family(
     A family shares a split and a cluster, so a person entered twice can't be scored by a model
     that saw them.
     """
-    varied = measured.loc[:, measured.max().ne(1)]  # Without dipsticks, which most people share.
+    dipsticks = [name for name, values in measured.items() if values.max() == 1]
+    varied = measured.drop(columns=dipsticks)  # Most people share a dipstick's result.
     if varied.shape[1] < FEWEST_MARKERS:
         return people
     halves = [varied.iloc[:, start::2] for start in (0, 1)]

@@ -160,7 +160,8 @@ class _Reader:
             if part.empty:
                 continue
             used.append(self._settled(part, at_limits, units, group_unit, vouched=bool(unit)))
-            converted = converted.fillna(self._converted(part, units, used[-1]))
+            possible = self._converted(part, units, used[-1])
+            converted.iloc[converted.index.get_indexer(possible.index)] = possible.to_numpy()
             for reason, rows in self._flags(part, units, used[-1]).items():
                 flagged = flags.setdefault(f"{match.marker} {reason}", converted.isna() & False)
                 flagged[rows.index[rows]] = True
