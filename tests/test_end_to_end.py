@@ -169,6 +169,12 @@ def test_every_chapter_ran(demo):
     assert set(pd.ExcelFile(demo / "tables.xlsx", engine="openpyxl").sheet_names) == tables
 
 
+def test_every_csv_file_has_the_rows_and_columns_of_its_sheet(demo):
+    for name, sheet in pd.read_excel(demo / "tables.xlsx", None, engine="openpyxl").items():
+        table = pd.read_csv(demo / "tables" / f"{name}.csv")
+        assert (list(table), len(table)) == (list(sheet), len(sheet)), name
+
+
 def test_comparators_are_described_only_where_the_markers_allow_them(demo, several):
     described = "PhenoAge.{0,40} was developed to predict death"
     assert re.search(described, text_of(demo / "report.docx"))

@@ -19,6 +19,10 @@ def write_csv(frame: pd.DataFrame, path: Path | str, private: bool = False) -> N
     path = Path(path)
     names = _defused(pd.Series(frame.columns)).to_pylist()
     table = pa.table([_cells(column) for _, column in frame.items()], names=names)
+    # Given an empty first batch, Arrow writes stale memory, which may hold participants' data.
+    # pd.concat leaves such batches. See https://github.com/apache/arrow/issues/36889.
+    batches = [batch for batch in table.to_batches() if batch.num_rows]
+    table = pa.Table.from_batches(batches, table.schema)
     header = pd.DataFrame(columns=names).to_csv(index=False, lineterminator="\n")
     draft = path.parent / f".{uuid.uuid4().hex}.part"
     try:
