@@ -28,6 +28,7 @@ class Scores:
         unlimited: Those, less `curve`. It is for sensitivity analyses and people's own results.
         curve: The usual value at each age and sex.
         by_products: Whatever else its trainer kept.
+        unseen: For a clock that scores its own training rows, which rows it never saw.
     """
 
     clock: Clock
@@ -35,6 +36,7 @@ class Scores:
     unlimited: pd.Series
     curve: AgeCurve
     by_products: Mapping[str, Any] = field(default_factory=dict)
+    unseen: pd.Series | None = None
 
     @classmethod
     def of(
@@ -50,7 +52,8 @@ class Scores:
         rows = values.notna() if curve_rows is None else values.notna() & curve_rows
         curve = AgeCurve.fit(values[rows], people["age"][rows], people["sex"][rows])
         residual = curve.acceleration(values, people["age"], people["sex"])
-        return cls(clock, values, pd.Series(residual, people.index), curve)
+        unseen = people["split"].eq("test") if clock.in_sample else None
+        return cls(clock, values, pd.Series(residual, people.index), curve, unseen=unseen)
 
     def carried_to(self, other: Cohort) -> "Scores":
         """Return another cohort's scores on the same clock, and against the same curve."""
@@ -90,7 +93,9 @@ class Scores:
     def limits(self) -> tuple[float, float]:
         """The median acceleration, less and plus five robust standard deviations."""
         median = float(self.unlimited.median())
-        robust_sd = _SD_PER_MAD * float((self.unlimited - median).abs().median())
+        # An overfitted clock's tiny training errors would put most other rows out of bounds.
+        typical = self.unlimited if self.unseen is None else self.unlimited[self.unseen]
+        robust_sd = _SD_PER_MAD * float((typical - median).abs().median())
         reach = LIMIT_IN_SDS * robust_sd or np.inf
         return median - reach, median + reach
 

@@ -116,6 +116,15 @@ def test_acceleration_is_limited_to_five_robust_sds(cohort):
     assert np.flatnonzero(scores.limited).tolist() == [7]
 
 
+def test_an_overfitted_clock_is_limited_by_its_spread_in_test_rows(cohort):
+    people = cohort.people
+    spread = np.where(people["split"].eq("test"), 8, 0.3)
+    predicted = people["age"] + np.random.default_rng(0).normal(0, spread)
+    predicted[7] += 150
+    scores = Scores.of(Clock("overfitted", "Overfitted", in_sample=True), predicted, people)
+    assert np.flatnonzero(scores.limited).tolist() == [7]
+
+
 @pytest.mark.parametrize("name", ["phenoage", "kdm", "panelage", "kdm_cohort"])
 def test_a_clock_without_a_marker_ignores_its_values(clocks_of, cohort, name):
     measured = cohort.measured.assign(creatinine=cohort.measured["creatinine"].to_numpy()[::-1])
